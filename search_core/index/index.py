@@ -4,8 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from search_core.errors import InputError
-from search_core.index.embedded.store import EmbeddedStore
-from search_core.index.store import Store
+from search_core.index.backends import open_store
 from search_core.models.embeddings import Embedder
 from search_core.passages import Passage
 from search_core.ranking.glossary import BUSINESS_GLOSSARY
@@ -22,7 +21,7 @@ class Index:
     """Every method blocks and is thread-safe. Nothing is opened before the first call."""
 
     def __init__(self, home: Path, settings: IndexSettings, embedder: Embedder) -> None:
-        self.store: Store = EmbeddedStore(home / "index")
+        self.store = open_store(home, settings)
         self._embedder = embedder
         self.glossary = (BUSINESS_GLOSSARY if settings.business_glossary else {}) | settings.glossary
 
