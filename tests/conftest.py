@@ -8,6 +8,8 @@ import pytest
 from agentic_search import Assistant
 from evals.stand_ins.model import ScriptedModel
 from evals.stand_ins.web import WebStandIn
+from search_core.settings.index import URL_VARIABLE
+from tests.postgres import Postgres
 
 PROJECT = Path(__file__).parents[1]
 COMPANY = PROJECT / "examples" / "company"
@@ -24,7 +26,7 @@ _OUTSIDE_SERVICES = (
 
 # A developer's own keys must never send a test to a real service.
 for name in list(os.environ):
-    if name.startswith((*_OUTSIDE_SERVICES, "AGENTIC_SEARCH_CONFIG", "AGENTIC_SEARCH_HOME")):
+    if name.startswith((*_OUTSIDE_SERVICES, "AGENTIC_SEARCH_CONFIG", "AGENTIC_SEARCH_HOME", URL_VARIABLE)):
         del os.environ[name]
 
 
@@ -38,6 +40,12 @@ def model():
 def web():
     with WebStandIn() as stand_in:
         yield stand_in
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

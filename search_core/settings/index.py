@@ -1,8 +1,12 @@
 """Settings of the index and its embedding model."""
 
+import os
+
 from pydantic import Field, HttpUrl, SecretStr
 
 from search_core.settings.base import Section
+
+URL_VARIABLE = "AGENTIC_SEARCH_INDEX_URL"
 
 
 class EmbeddingSettings(Section):
@@ -21,8 +25,15 @@ class EmbeddingSettings(Section):
 
 
 class IndexSettings(Section):
+    url: SecretStr | None = None
+    """A postgresql:// URL. With it, everything that workers share is kept there and not in the home."""
     embedding: EmbeddingSettings = EmbeddingSettings()
     glossary: dict[str, str] = Field(default_factory=dict)
     """Expressions that people ask with, and the words that the documents use instead."""
     business_glossary: bool = True
     """Adds the built-in abbreviations, financial statements and ratios to `glossary`."""
+
+    @property
+    def shared_url(self) -> SecretStr | None:
+        """`url`, or else the environment's, so that no password need stand in a file."""
+        return self.url or SecretStr(os.environ.get(URL_VARIABLE, "")) or None
