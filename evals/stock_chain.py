@@ -11,6 +11,7 @@ import pypdf
 from langchain_community.vectorstores import FAISS
 from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
+from langchain_core.retrievers import BaseRetriever
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 from evals.cases import Case, place_of
@@ -38,11 +39,7 @@ _EMBEDDED_REPLY_TOKENS = 300
 class StockChain:
     def __init__(self, services: Services, documents: Sequence[Path], folder: Path) -> None:
         """Blocks while the documents are embedded, unless `folder` has their vectors from an earlier run."""
-        home = str(services.home)
-        files = [Path(file.source) for file in scan(resolve_roots(documents, home), home).files]
-        self._retriever = _vector_store(files, services.embedder, folder).as_retriever(
-            search_kwargs={"k": _TOP}
-        )
+        self._retriever = stock_retriever(services, documents, folder)
         self._model = services.models.get(None).endpoint
         self._client = self._model.connect()
 
@@ -88,6 +85,12 @@ class StockChain:
         except Exception as error:  # a server's own words can repeat a key
             raise explain(error, self._model) from None
         return answer.strip(), usage, first_token
+
+
+def stock_retriever(services: Services, documents: Sequence[Path], folder: Path) -> BaseRetriever:
+    home = str(services.home)
+    files = [Path(file.source) for file in scan(resolve_roots(documents, home), home).files]
+    return _vector_store(files, services.embedder, folder).as_retriever(search_kwargs={"k": _TOP})
 
 
 class _Embeddings(Embeddings):

@@ -10,9 +10,11 @@ played in order and then stays on its last entry. It proves wiring, never qualit
 import json
 import re
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
+from uuid import uuid4
 
 from evals.stand_ins.loopback import LoopbackServer, QuietHandler
 from nodes.prompts.answer import ANSWER, CONVERSE
@@ -24,6 +26,7 @@ from search_core.arithmetic.prompts import CALCULATE
 from search_core.tables.prompts import SQL
 
 PROMPTS = (PLAN, READ, SORT, SQL, CALCULATE, ANSWER, CONVERSE, JUDGE, FOLLOW_UP)
+_TOKEN = re.compile(r"(?s).{1,4}")
 KEY = "sk-scripted-secret-0123456789"
 
 
@@ -33,6 +36,17 @@ class Call:
     body: dict[str, Any]
     path: str
     headers: dict[str, str]
+    started: float = field(default_factory=time.monotonic)
+    written_tokens: int = 0
+
+    @property
+    def prompt_tokens(self) -> int:
+        """A token is four characters, of the messages, the calls in them, and the tools or reply schema."""
+        messages = self.body["messages"]
+        calls = [call["function"] for message in messages for call in message.get("tool_calls", ())]
+        schemas = [self.body.get("tools"), self.body.get("response_format"), calls]
+        texts = [*(message["content"] or "" for message in messages), *map(json.dumps, filter(None, schemas))]
+        return sum(map(len, texts)) // 4
 
     @property
     def system(self) -> str:
@@ -46,10 +60,14 @@ class Call:
     def question(self) -> str:
         return str(re.findall(r"(?:Question|Message): (.*)", self.request)[-1])
 
+    @property
+    def sources(self) -> list[tuple[str, str]]:
+        """Each with its mark."""
+        return re.findall(r"(?ms)^(\[\d+\]) (.*?)(?=^\[\d+\] |\n\n(?:Question|Your last))", self.request)
+
     def cite(self, words: str) -> str | None:
         """The mark of the source that holds `words`, or None."""
-        sources = re.findall(r"(?ms)^(\[\d+\]) (.*?)(?=^\[\d+\] |\n\n(?:Question|Your last))", self.request)
-        return next((mark for mark, text in sources if words in text), None)
+        return next((mark for mark, text in self.sources if words in text), None)
 
 
 @dataclass
@@ -60,6 +78,7 @@ class Fault:
     finish_reason: str | None = "stop"
     """None ends the stream without one, as a dropped connection does."""
     delay: float = 0.0
+    tool_calls: Sequence[tuple[str, dict[str, str]]] = ()
     headers: dict[str, str] = field(default_factory=lambda: {"retry-after-ms": "1"})
 
 
@@ -151,12 +170,24 @@ def _task_of(messages: list[dict[str, str]]) -> str:
     return "other"
 
 
+def _deltas(reply: Fault) -> Iterator[dict[str, Any]]:
+    """One for each token."""
+    yield from ({"content": token} for token in _TOKEN.findall(reply.text))
+    for at, (name, arguments) in enumerate(reply.tool_calls):
+        yield {
+            "tool_calls": [{"index": at, "id": uuid4().hex, "type": "function", "function": {"name": name}}]
+        }
+        for token in _TOKEN.findall(json.dumps(arguments)):
+            yield {"tool_calls": [{"index": at, "function": {"arguments": token}}]}
+
+
 class _Handler(QuietHandler):
     def do_POST(self) -> None:
         model = self.server.stand_in
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = model.reply_to(Call(_task_of(body["messages"]), body, self.path, headers))
+        call = Call(_task_of(body["messages"]), body, self.path, headers)
+        reply = model.reply_to(call)
         model.closing.wait(reply.delay + model.first_token_delay)
         failed = reply.status != 200
         self.send_response(reply.status)
@@ -171,23 +202,20 @@ class _Handler(QuietHandler):
         if failed:
             self._write(json.dumps({"error": {"message": reply.message}}))
         else:
-            self._stream(reply, body, model)
+            self._stream(reply, call, model)
         self._write("")
 
-    def _stream(self, reply: Fault, body: dict[str, Any], model: ScriptedModel) -> None:
-        tokens = re.findall(r"(?s).{1,4}", reply.text)
-        for token in tokens:
-            self._event(choices=[{"index": 0, "delta": {"role": "assistant", "content": token}}])
-            model.closing.wait(model.token_delay)
+    def _stream(self, reply: Fault, call: Call, model: ScriptedModel) -> None:
+        first = time.monotonic()
+        for delta in _deltas(reply):
+            self._event(choices=[{"index": 0, "delta": {"role": "assistant", **delta}}])
+            call.written_tokens += 1
+            model.closing.wait(first + call.written_tokens * model.token_delay - time.monotonic())
         if reply.finish_reason:
             self._event(choices=[{"index": 0, "delta": {}, "finish_reason": reply.finish_reason}])
-            if "stream_options" in body:
-                read = sum(len(message["content"]) for message in body["messages"]) // 4
-                counts = {
-                    "prompt_tokens": read,
-                    "completion_tokens": len(tokens),
-                    "total_tokens": read + len(tokens),
-                }
+            if "stream_options" in call.body:
+                read, written = call.prompt_tokens, call.written_tokens
+                counts = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
                 self._event(choices=[], usage=counts)
             self._write("data: [DONE]\n\n")
 
