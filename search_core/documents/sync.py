@@ -27,6 +27,7 @@ _SAVE_EVERY_SECONDS = 0.5
 _AWAY = (
     "its drive seems not to be mounted, so its files stay in the index; if they are gone for good, remove it"
 )
+_FOREIGN = "Kept {} files that another home indexed and this one has never seen, such as {}."
 
 
 def sync(
@@ -44,9 +45,11 @@ def sync(
         known = index.store.files(roots)
         found = _scan_reachable(roots, home, known)
         changes = compare(found.files, known, settings)
-        report = IndexReport(
-            removed=_gone(known, found, roots, home), failed=found.unreachable, skipped=found.skipped
-        )
+        gone = _gone(known, found, roots, home)
+        foreign = index.store.never_seen([file.source for file in found.files], gone)
+        report = IndexReport(removed=[*{*gone} - foreign], failed=found.unreachable, skipped=found.skipped)
+        if foreign:
+            report.notes.append(_FOREIGN.format(len(foreign), min(foreign)))
         _remove(report.removed, index.store, tables)
         index.store.touch(changes.touched)
         for record in changes.unchanged:

@@ -102,6 +102,9 @@ class Store(Protocol):
 
     def remove(self, sources: Collection[str]) -> None: ...
 
+    def never_seen(self, present: Collection[str], missing: Collection[str]) -> set[str]:
+        """Notes that this home sees `present`. Returns those of `missing` that only other homes have seen."""
+
     def reading(self, scope: Scope, model: str) -> AbstractContextManager[Snapshot]:
         """The snapshot has no vectors unless they were made by `model`."""
 

@@ -1,17 +1,13 @@
 """Adding and deleting files inside one transaction."""
 
 import sqlite3
-from collections import Counter
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 
-from search_core.index.embedded.database import id_range
+from search_core.index.rows import PASSAGE_FIELDS, RECORD_COLUMNS, Tally, id_range, title_of
 from search_core.index.store import FileRecord
 from search_core.passages import Passage
 from search_core.ranking.names import keys_of, label_terms, text_terms
-
-RECORD_COLUMNS = "source, size, modified_ns, digest, passages, failure"
-_FIELDS = ("text", "page", "title", "heading", "place", "date", "kind")
 
 
 def replace_files(
@@ -20,52 +16,36 @@ def replace_files(
     files: Sequence[tuple[FileRecord, Sequence[Passage]]],
 ) -> None:
     """Deletes `sources`, adds `files`, and keeps the counts of the whole index exact."""
-    tally = _Tally()
+    tally = Tally()
     for source in sources:
         for (file,) in connection.execute("SELECT id FROM files WHERE source = ?", [source]).fetchall():
             _delete(connection, file, tally)
     for record, passages in files:
         _insert(connection, record, passages, tally)
-    tally.save(connection)
+    _save(connection, tally)
 
 
-class _Tally:
-    def __init__(self) -> None:
-        self._passages = 0
-        self._terms = 0
-        self._frequencies: Counter[str] = Counter()
-
-    def add(self, terms: list[str]) -> None:
-        self._passages += 1
-        self._terms += len(terms)
-        self._frequencies.update(set(terms))
-
-    def subtract(self, terms: list[str]) -> None:
-        self._passages -= 1
-        self._terms -= len(terms)
-        self._frequencies.subtract(set(terms))
-
-    def save(self, connection: sqlite3.Connection) -> None:
-        changes = sorted((term, change) for term, change in self._frequencies.items() if change)
-        connection.executemany(
-            "INSERT INTO frequencies VALUES (?, ?) "
-            "ON CONFLICT (term) DO UPDATE SET passages = passages + excluded.passages",
-            changes,
-        )
-        connection.executemany(
-            "DELETE FROM frequencies WHERE term = ? AND passages = 0",
-            ((term,) for term, change in changes if change < 0),
-        )
-        connection.execute(
-            "UPDATE state SET revision = revision + 1, passages = passages + ?, terms = terms + ?",
-            [self._passages, self._terms],
-        )
+def _save(connection: sqlite3.Connection, tally: Tally) -> None:
+    changes = tally.frequencies()
+    connection.executemany(
+        "INSERT INTO frequencies VALUES (?, ?) "
+        "ON CONFLICT (term) DO UPDATE SET passages = passages + excluded.passages",
+        changes,
+    )
+    connection.executemany(
+        "DELETE FROM frequencies WHERE term = ? AND passages = 0",
+        ((term,) for term, change in changes if change < 0),
+    )
+    connection.execute(
+        "UPDATE state SET revision = revision + 1, passages = passages + ?, terms = terms + ?",
+        [tally.passages, tally.terms],
+    )
 
 
 def _insert(
-    connection: sqlite3.Connection, record: FileRecord, passages: Sequence[Passage], tally: _Tally
+    connection: sqlite3.Connection, record: FileRecord, passages: Sequence[Passage], tally: Tally
 ) -> None:
-    title = (passages[0].title or passages[0].source_name) if passages else ""
+    title = title_of(passages)
     ((file,),) = connection.execute(
         f"INSERT INTO files ({RECORD_COLUMNS}, title) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
         [record.source, record.size, record.modified_ns, record.digest, len(passages), record.failure, title],
@@ -76,9 +56,12 @@ def _insert(
         tally.add(label + text)
         keywords.append((id_, " ".join(label), " ".join(text)))
     connection.executemany(
-        f"INSERT INTO passages (id, label_terms, text_terms, {', '.join(_FIELDS)}) "
-        f"VALUES (?, ?, ?{', ?' * len(_FIELDS)})",
-        ((*row, *attrgetter(*_FIELDS)(passage)) for row, passage in zip(keywords, passages, strict=True)),
+        f"INSERT INTO passages (id, label_terms, text_terms, {', '.join(PASSAGE_FIELDS)}) "
+        f"VALUES (?, ?, ?{', ?' * len(PASSAGE_FIELDS)})",
+        (
+            (*row, *attrgetter(*PASSAGE_FIELDS)(passage))
+            for row, passage in zip(keywords, passages, strict=True)
+        ),
     )
     connection.executemany("INSERT INTO keywords (rowid, label_terms, text_terms) VALUES (?, ?, ?)", keywords)
     connection.executemany("INSERT INTO pending VALUES (?)", (row[:1] for row in keywords))
@@ -86,7 +69,7 @@ def _insert(
     connection.executemany("INSERT INTO names VALUES (?, ?, ?)", names)
 
 
-def _delete(connection: sqlite3.Connection, file: int, tally: _Tally) -> None:
+def _delete(connection: sqlite3.Connection, file: int, tally: Tally) -> None:
     ids = id_range(file)
     stored = connection.execute("SELECT label_terms, text_terms FROM passages WHERE id BETWEEN ? AND ?", ids)
     for label, text in stored:

@@ -13,10 +13,6 @@ from search_core.errors import StorageError
 
 FORMAT_VERSION = 1
 
-POSITION_BITS = 24
-"""A passage's id is its file's id followed by its position. Ids of files are never used again."""
-POSITION_MASK = (1 << POSITION_BITS) - 1
-
 _SCHEMA = f"""
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
@@ -104,11 +100,6 @@ class Database:
             )
         connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000;")
         return connection
-
-
-def id_range(file: int) -> tuple[int, int]:
-    """The first and the last id that a passage of this file can have."""
-    return file << POSITION_BITS, file << POSITION_BITS | POSITION_MASK
 
 
 def scalar(connection: sqlite3.Connection, query: str, *parameters: object) -> Any:

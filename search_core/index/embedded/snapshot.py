@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from search_core.index.embedded.database import POSITION_BITS, POSITION_MASK, id_range, scalar
+from search_core.index.embedded.database import scalar
 from search_core.index.embedded.vectors import STORED_TYPE, VectorCache
+from search_core.index.rows import PASSAGE_COLUMNS, POSITION_BITS, POSITION_MASK, id_range
 from search_core.index.store import Entry, Hit, Size
 from search_core.models.embeddings import Vectors
 from search_core.passages import Passage
 
-PASSAGE_COLUMNS = "text, source, page, passages.title, heading, place, date, kind"
 PASSAGES_WITH_FILES = f"passages CROSS JOIN files ON files.id = passages.id >> {POSITION_BITS}"
 _WITH_NAME = "SELECT file, position FROM names WHERE name"
 _LISTED = "(SELECT value FROM json_each(?))"

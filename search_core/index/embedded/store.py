@@ -10,15 +10,12 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from search_core.errors import StorageError
-from search_core.index.embedded.changes import RECORD_COLUMNS, replace_files
+from search_core.index.embedded.changes import replace_files
 from search_core.index.embedded.database import Database, scalar
 from search_core.index.embedded.paths import admitted_files, files_under, roots
-from search_core.index.embedded.snapshot import (
-    PASSAGE_COLUMNS,
-    PASSAGES_WITH_FILES,
-    EmbeddedSnapshot,
-)
+from search_core.index.embedded.snapshot import PASSAGES_WITH_FILES, EmbeddedSnapshot
 from search_core.index.embedded.vectors import STORED_TYPE, VectorCache
+from search_core.index.rows import PASSAGE_COLUMNS, RECORD_COLUMNS
 from search_core.index.store import FileRecord, Snapshot
 from search_core.models.embeddings import Vectors
 from search_core.passages import Passage
@@ -65,6 +62,9 @@ class EmbeddedStore:
     def remove(self, sources: Collection[str]) -> None:
         with self._database.transaction(write=True) as connection:
             replace_files(connection, sources, [])
+
+    def never_seen(self, present: Collection[str], missing: Collection[str]) -> set[str]:
+        return set()  # only this home writes here
 
     @contextmanager
     def reading(self, scope: Scope, model: str) -> Iterator[Snapshot]:

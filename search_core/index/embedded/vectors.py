@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from search_core.index.embedded.database import POSITION_BITS, scalar
+from search_core.index.embedded.database import scalar
+from search_core.index.rows import POSITION_BITS
 from search_core.models.embeddings import Vectors
 
 STORED_TYPE = np.dtype("<f2")
