@@ -21,6 +21,7 @@ from search_core.settings.loading import Config, find_home, load_settings
 if TYPE_CHECKING:
     from agentic_search.consent import Approve
     from agentic_search.turns import Event, Turns
+    from nodes.state import Input
     from search_core.documents.report import IndexReport, Progress
     from search_core.grounding.verdict import Verdict
     from search_core.index.store import FileRecord
@@ -140,7 +141,7 @@ class Assistant:
         """Starts a turn in the background. `on_event` is called there, and must not block."""
         from search_core.limits import read_context
 
-        given = {"instruction": accept_question(question), "language": options.get("language", "")}
+        given: Input = {"instruction": accept_question(question), "language": options.get("language", "")}
         documents = {"documents": list(map(str, _resolved(options["docs"])))} if options.get("docs") else {}
         context = read_context(options.get("context", {}) | documents)
         return self._loop.submit(self._started_turns().run(given, thread, context, approve, on_event))
@@ -188,7 +189,7 @@ class Assistant:
             turn.cancel()
 
     def close(self) -> None:
-        self._loop.close(self._release)
+        self._loop.close(self.services.aclose)
 
     def __enter__(self) -> Self:
         return self
@@ -226,11 +227,6 @@ class Assistant:
         with self._starting:
             self._turns = self._turns or Turns(self.services)
             return self._turns
-
-    async def _release(self) -> None:
-        if self._turns:
-            await self._turns.aclose()
-        await self.services.aclose()
 
 
 def _resolved(paths: Paths) -> list[Path]:

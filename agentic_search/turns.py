@@ -1,23 +1,21 @@
 """Runs the graph in this process, from a question to its result."""
 
 import asyncio
-import sqlite3
-from collections import defaultdict
 from collections.abc import Callable
-from contextlib import AsyncExitStack
 from typing import Any, Literal
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 from langchain_core.messages import AIMessageChunk
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.types import Command
 from pydantic import BaseModel
 
 from agentic_search.consent import Approve, reply_to
+from agentic_search.transcripts import Transcripts
 from graph.turn import TurnGraph, build_graph
 from nodes.events import PROGRESS, Progress
-from search_core.errors import StorageError
+from nodes.state import Input
 from search_core.limits import RunContext
 from search_core.privacy.approval import ApprovalRequest
 from search_core.result import Result
@@ -32,57 +30,34 @@ class Token(BaseModel):
 
 
 Event = Progress | Token
+Tell = Callable[[Event], None]
 
 
 class Turns:
     def __init__(self, services: Services) -> None:
         self._graph = build_graph(services)
-        self._file = services.home / "threads.sqlite"
-        self._stored: TurnGraph | None = None
-        self._opened = AsyncExitStack()
-        self._locks: defaultdict[str | None, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._transcripts = Transcripts(services.home)
+        self._history_limit = services.settings.history_limit
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def run(
-        self,
-        question: dict[str, Any],
-        thread: str | None,
-        context: RunContext,
-        approve: Approve,
-        tell: Callable[[Event], None],
+        self, given: Input, thread: str | None, context: RunContext, approve: Approve, tell: Tell
     ) -> Result:
         """A turn without a thread leaves nothing behind."""
+        # Checkpoints only carry the turn over its approvals.
+        graph = self._graph.copy({"checkpointer": InMemorySaver()})
         if thread is None:
-            graph = self._graph.copy({"checkpointer": InMemorySaver()})
-            result = await _drive(graph, question, uuid4().hex, context, approve, tell)
+            result = await _drive(graph, given, uuid4().hex, context, approve, tell)
             return result.model_copy(update={"thread": None})
-        try:
-            async with self._locks[thread]:
-                return await _drive(await self._with_threads(), question, thread, context, approve, tell)
-        except sqlite3.Error as error:
-            raise StorageError(
-                f"The threads in {self._file} cannot be used ({error}). Check the file and its disk."
-            ) from None
-
-    async def aclose(self) -> None:
-        await self._opened.aclose()
-
-    async def _with_threads(self) -> TurnGraph:
-        async with self._locks[None]:
-            if self._stored is None:
-                saver = await self._opened.enter_async_context(
-                    AsyncSqliteSaver.from_conn_string(str(self._file))
-                )
-                self._stored = self._graph.copy({"checkpointer": saver})
-        return self._stored
+        async with self._locks.setdefault(thread, asyncio.Lock()):
+            history = await asyncio.to_thread(self._transcripts.recent, thread, self._history_limit)
+            result = await _drive(graph, {**given, "messages": history}, thread, context, approve, tell)
+            await asyncio.to_thread(self._transcripts.add, thread, given["instruction"], result)
+            return result
 
 
 async def _drive(
-    graph: TurnGraph,
-    given: Any,
-    thread: str,
-    context: RunContext,
-    approve: Approve,
-    tell: Callable[[Event], None],
+    graph: TurnGraph, given: Any, thread: str, context: RunContext, approve: Approve, tell: Tell
 ) -> Result:
     while True:
         last: dict[str, Any] = {}

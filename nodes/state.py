@@ -8,7 +8,8 @@ from collections import Counter
 from typing import Annotated, Any, Literal
 
 from langchain_core.messages import AnyMessage
-from langgraph.graph import add_messages
+from langgraph.channels.delta import DeltaChannel
+from langgraph.graph.message import _messages_delta_reducer
 from typing_extensions import TypedDict
 
 from search_core.evidence.findings import Finding, Search
@@ -22,15 +23,19 @@ def add_counts(earlier: dict[str, int], later: dict[str, int]) -> dict[str, int]
     return dict(Counter(earlier) + Counter(later))
 
 
+# A checkpoint holds the new messages only. A plain reducer would store the whole thread again at every step.
+Messages = Annotated[list[AnyMessage], DeltaChannel(_messages_delta_reducer)]
+
+
 class Input(TypedDict, total=False):
-    messages: Annotated[list[AnyMessage], add_messages]
+    messages: Messages
     instruction: str
     """The question, in place of a message."""
     language: str
 
 
 class Output(TypedDict, total=False):
-    messages: Annotated[list[AnyMessage], add_messages]
+    messages: Messages
     result: dict[str, Any] | None
 
 
