@@ -13,8 +13,8 @@ from search_core.arithmetic.calculation import calculate
 from search_core.arithmetic.questions import asks_for_arithmetic
 from search_core.evidence.excerpts import Excerpt, Ranking, numbered
 from search_core.evidence.findings import evidence_for, seem_to_answer
+from search_core.grounding.brief import Brief, read_first
 from search_core.grounding.citations import attach_citations
-from search_core.grounding.second_reading import SecondReading, disputed, narrowed_to, read_again, table_rows
 from search_core.models.chat import ChatModel
 from search_core.planning.parts import final_questions
 from search_core.planning.questions import leans_on_the_last_turn, stands_alone
@@ -39,29 +39,17 @@ async def _from_sources(state: State, run: Run) -> State:
     if state["review"] == "close gaps" and sources == state["sources"][: len(sources)]:
         return {"review": None}  # the further search changed nothing, so the draft stands
 
-    question, asked = _standalone_question(state, run), final_questions(state["parts"])
-    if len(asked) < 2 and question == state["question"] and state["reply_language"] in ("English", None):
-        asked = [question]  # a lone part is only the planner's paraphrase
-    readings = await _second_readings(asked or [question], excerpts, model, run)
-    if any(reading["answer"] is None and not reading["is_sure"] for reading in readings):
-        excerpts = table_rows(excerpts) if len(asked) < 2 else excerpts
-        readings = [reading for reading in readings if reading["answer"] or reading["is_sure"]]
-    if unanswered := [reading["question"] for reading in readings if reading["answer"] is None]:
-        question = " ".join(each for each in asked if each not in unanswered)
-    if not question:
-        return {
-            "draft": "",
-            "sources": sources,
-            "gaps": unanswered,
-            "readings": readings,
-            "claims": [],
-            "review": None,
-        }
-    overruled = state["claims"] and any(reading["is_sure"] for reading in disputed(readings, state["draft"]))
-    if overruled and (narrowed := narrowed_to(readings, excerpts)):
-        excerpts, state = narrowed, {**state, "claims": []}
-    written = await _write(question, excerpts, model, state, run)
-    return {**written, "gaps": unanswered + written["gaps"], "readings": readings}
+    brief = Brief(_standalone_question(state, run), excerpts)
+    if _wants_a_second_reader(model, run):
+        rejected = state["draft"] if state["claims"] else None
+        asked = _questions_to_read_for(brief.question, state)
+        brief = await asyncio.to_thread(read_first, brief, asked, rejected, run.services.span_reader)
+    if not brief.question:
+        written = State(draft="", sources=sources, gaps=[], claims=[], review=None)
+    else:
+        state = {**state, "claims": []} if brief.is_narrowed else state
+        written = await _write(brief.question, brief.excerpts, model, state, run)
+    return {**written, "gaps": brief.unanswered + written["gaps"], "readings": list(brief.readings)}
 
 
 async def _write(question: str, excerpts: list[Excerpt], model: ChatModel, state: State, run: Run) -> State:
@@ -91,18 +79,16 @@ def _evidence(state: State) -> list[Ranking]:
     return rankings
 
 
-async def _second_readings(
-    questions: list[str], excerpts: list[Excerpt], model: ChatModel, run: Run
-) -> list[SecondReading]:
+def _wants_a_second_reader(model: ChatModel, run: Run) -> bool:
     wanted = run.settings.evaluation_config.second_reader
-    if not (model.endpoint.is_embedded if wanted is None else wanted):
-        return []
-    readings = [
-        await asyncio.to_thread(read_again, question, excerpts, run.services.span_reader)
-        for question in questions
-        if not asks_for_arithmetic(question)
-    ]
-    return [reading for reading in readings if reading]
+    return model.endpoint.is_embedded if wanted is None else wanted
+
+
+def _questions_to_read_for(question: str, state: State) -> list[str]:
+    """A lone part is only the planner's paraphrase, unless it is a translation or has the missing subject."""
+    asked = final_questions(state["parts"])
+    as_asked = question == state["question"] and state["reply_language"] in ("English", None)
+    return [question] if not asked or (len(asked) == 1 and as_asked) else asked
 
 
 def _standalone_question(state: State, run: Run) -> str:

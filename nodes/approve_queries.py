@@ -23,6 +23,8 @@ from search_core.web.urls import find_urls, is_url
 async def approve_queries(state: State, run: Run) -> State:
     local = [search for search in state["searches"] if not run.is_outside(search["type"])]
     outside = [search for search in state["searches"] if run.is_outside(search["type"])]
+    if any(search["type"] == WEB for search in outside):
+        run.services.web.prepare()  # while the user reads the request
     outgoing = dict(zip((f"query_{n}" for n in range(1, len(outside) + 1)), outside, strict=True))
     queries = await asyncio.to_thread(_describe, outgoing, state, run)
     request = ApprovalRequest(queries=queries, expires_at=state["approval_expires_at"])

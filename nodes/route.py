@@ -7,10 +7,10 @@ from nodes.run import Run
 from nodes.searching import look_into_the_index, tell_finished
 from nodes.sources import sort_by_relevance
 from nodes.state import Route, State
-from search_core.arithmetic.questions import asks_for_arithmetic
 from search_core.errors import InputError
-from search_core.evidence.coverage import plainly_cover, plausibly_cover
+from search_core.evidence.coverage import plausibly_cover
 from search_core.evidence.findings import Finding, passages_of
+from search_core.evidence.short_way import needs_no_plan
 from search_core.passages import Passage
 from search_core.planning import questions
 from search_core.settings.tools import DOCUMENTS, WEB
@@ -23,9 +23,7 @@ _WITHOUT_SEARCH: dict[str, Route] = {"greeting": "chat", "text task": "task", "c
 async def route(state: State, run: Run) -> State:
     findings = await _first_findings(state, run)
     nearby = [passage for finding in findings for passage in passages_of(finding)]
-    plan = (
-        None if _index_suffices(state, run, nearby) else await make_plan({**state, "findings": findings}, run)
-    )
+    plan = await _plan_if_needed({**state, "findings": findings}, run, nearby)
     if plan and not _needs_a_search(plan, state["question"], run, nearby):
         # Whatever the planner calls it, a fact from the model's memory is labelled as that.
         return {"route": "knowledge" if _is_factual(plan, state["question"]) else _WITHOUT_SEARCH[plan.type]}
@@ -47,19 +45,16 @@ async def _first_findings(state: State, run: Run) -> list[Finding]:
     return []
 
 
-def _index_suffices(state: State, run: Run, nearby: list[Passage]) -> bool:
-    """A faithful answer to the wrong sources passes every check, so any doubt goes to the planner."""
+async def _plan_if_needed(state: State, run: Run, nearby: list[Passage]) -> Plan | None:
     question = state["question"]
     follows_on = has_earlier_turns(state["messages"], run.settings.history_limit)
-    return (
-        run.settings.web.mode == "auto"
-        and questions.asks_for_one_lasting_fact(question)
-        and (not follows_on or questions.stands_alone(question))
-        and not find_urls(question)
-        and not asks_for_arithmetic(question)
-        and all(passage.kind != "rows" for passage in nearby[:2])
-        and plainly_cover(question, nearby)
-    )
+    if run.settings.web.mode == "auto" and needs_no_plan(question, nearby, follows_on=follows_on):
+        return None
+    likely_on_the_web = questions.asks_for_a_fact(question) and not plausibly_cover(question, nearby)
+    # An embedded planner needs the cores itself.
+    if likely_on_the_web and WEB in run.limits.search_types and not run.model().endpoint.is_embedded:
+        run.services.web.prepare()
+    return await make_plan(state, run)
 
 
 def _needs_a_search(plan: Plan, question: str, run: Run, nearby: list[Passage]) -> bool:

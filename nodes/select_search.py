@@ -5,10 +5,11 @@ import time
 
 from nodes.events import Planned
 from nodes.run import Run
+from nodes.searching import look_into_the_index
 from nodes.state import State
 from search_core.errors import InputError
 from search_core.evidence.coverage import plainly_cover
-from search_core.evidence.findings import Search, new_search
+from search_core.evidence.findings import Search, new_search, passages_of
 from search_core.planning.parts import Part
 from search_core.planning.questions import is_time_sensitive, spans_rows
 from search_core.settings.tools import DOCUMENTS, TABLES, WEB
@@ -75,9 +76,9 @@ async def _documents_come_first(query: str, state: State, run: Run, offered: lis
     timely = is_time_sensitive(query) or is_time_sensitive(state["question"])
     if DOCUMENTS not in offered or run.settings.web.mode == "always" or timely:
         return False
-    return plainly_cover(
-        query, await asyncio.to_thread(run.services.index.search, query, 3, run.limits.scope)
-    )
+    known = (f for f in state["findings"] if (f["type"], f["query"]) == (DOCUMENTS, query))
+    finding = next(known, None) or await look_into_the_index(query, run)
+    return bool(finding and plainly_cover(query, passages_of(finding)))
 
 
 def _pages_to_read(state: State, run: Run) -> list[Search]:

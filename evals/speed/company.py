@@ -20,5 +20,6 @@ def company_questions() -> list[TimedQuestion]:
 
 
 def _timed(case: Case) -> TimedQuestion:
-    facts = [str(answer) for answer in (case.answers or [])[:1]]
+    # A table gives the scale apart from the figure.
+    facts = [str(answer).removesuffix(" million") for answer in (case.answers or [])[:1]]
     return TimedQuestion(kind=_KINDS[case.kind], question=case.question, facts=facts, source=DOCUMENTS)

@@ -40,7 +40,8 @@ class Stage:
         self._model, self._web = ScriptedModel().__enter__(), WebStandIn(results={}).__enter__()
         self._texts: dict[str, str] = {}
         for row in read_rows(data, "webpages", "gold.jsonl") if data else ():
-            path, html = f"/{row['id'][:8]}", Path(data or "", "webpages", "pages", f"{row['id']}.html")
+            path = "/" + row["url"].partition("://")[2].partition("?")[0].partition("#")[0]
+            html = Path(data or "", "webpages", "pages", f"{row['id']}.html")
             self._texts[path] = row["text"]
             snippet = " ".join(row["text"][:_SNIPPET_CHARACTERS].split())
             self._web.pages[path] = Page(html.read_bytes(), title=snippet[:60], snippet=snippet)

@@ -42,7 +42,7 @@ def sentences_by_worth(
     question: str, passages: Sequence[Passage], embedder: Embedder | None
 ) -> list[Sentence]:
     """The best sentence or pair, what it lacks, its rivals, and then the rest of the best passages."""
-    sentences = [sentence for passage in passages for sentence in _sentences(passage)]
+    sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
     if not sentences:
         return []
     weights = _term_weights(question, sentences)
@@ -113,7 +113,7 @@ def _holding(lacking: set[str], best_first: Sequence[Sentence]) -> Iterator[Sent
             yield sentence
 
 
-def _sentences(passage: Passage) -> Iterator[Sentence]:
+def sentences_of(passage: Passage) -> Iterator[Sentence]:
     heading = search_terms(f"{passage.source_name.replace('_', ' ')} {passage.title} {last_heading(passage)}")
     texts = [
         text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from search_core.grounding.evidence import Mention
 from search_core.grounding.lines import Line
@@ -68,11 +69,14 @@ def unit_of(mention: Mention) -> str | None:
     if figure is None or figure.unit:
         return figure.unit if figure else None
     if header := mention.line.headers.get(mention.token):
-        named = (
-            find_figures(f"1 {token.text}")[0].unit for token in header if token.kind in ("word", "name")
-        )
+        named = (_unit_named(token.text) for token in header if token.kind in ("word", "name"))
         return next((unit for unit in named if unit in CURRENCIES), None)
     return None
+
+
+@lru_cache(maxsize=4096)
+def _unit_named(word: str) -> str | None:
+    return find_figures(f"1 {word}")[0].unit
 
 
 def values_in(unit: str | None, mention: Mention) -> Iterator[float]:

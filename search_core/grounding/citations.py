@@ -42,6 +42,8 @@ def _best_numbers(scales: Scales, statement: Statement, is_main: bool) -> tuple[
         return LEVELS.index(check_cited(scales, statement, numbers, is_main).level)
 
     own = tuple(number for number in statement.citations if number in scales.all_numbers)
+    if own and badness(own) == 0:
+        return own
     shared = {number: scales.shared_terms(statement.wording, number) for number in scales.all_numbers}
     ranked = sorted(shared, key=lambda n: (-len(shared[n]), scales.weigh(statement.wording, (n,)).risk))
     groups = [
@@ -52,8 +54,6 @@ def _best_numbers(scales: Scales, statement: Statement, is_main: bool) -> tuple[
         """A further source has to add more than a stray word."""
         return len(frozenset().union(*(shared[number] for number in numbers))) - 1.5 * len(numbers)
 
-    if own and badness(own) == 0:
-        return own
     if own and badness(own) == 1:  # a stray word in another source must not displace the writer's choice
         groups = [group for group in groups if all(n in own or len(shared[n]) > 1 for n in group)]
     choices = sorted(groups, key=worth, reverse=True)

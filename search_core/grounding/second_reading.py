@@ -19,7 +19,6 @@ from search_core.grounding.verdict import Verdict
 from search_core.models.span_reader import SpanReader
 from search_core.planning.questions import asks_for_a_span, names_and_figures
 from search_core.text.language import language_of
-from search_core.text.sentences import split_sentences
 from search_core.text.words import content_terms
 
 _NO_ANSWER_BELOW = -6.0
@@ -77,17 +76,6 @@ def disputed(readings: Sequence[SecondReading], draft: str) -> list[SecondReadin
     said = set(content_terms(draft))
     expected = [set(content_terms(r["answer"] or "")) - set(content_terms(r["question"])) for r in readings]
     return [r for r, terms in zip(readings, expected, strict=True) if 2 * len(terms & said) < len(terms)]
-
-
-def narrowed_to(readings: Sequence[SecondReading], excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """Only the sentences that hold the encoder's answers. Told its fault, a small model just repeats it."""
-    answers = [reading["answer"] for reading in readings if reading["answer"]]
-    narrowed = []
-    for excerpt in excerpts:
-        sentences = split_sentences(excerpt.text)
-        if holding := [sentence for sentence in sentences if any(answer in sentence for answer in answers)]:
-            narrowed.append(Excerpt(excerpt.passage, " ".join(holding)))
-    return narrowed
 
 
 def _names_nothing_in(question: str, excerpts: Sequence[Excerpt]) -> bool:

@@ -5,7 +5,7 @@ Its makers publish no ONNX file, and six layers are quick enough in numpy.
 
 import json
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,11 @@ class Span:
 class SpanReader:
     """English only. Blocks, and downloads its model on first use."""
 
-    def read(self, question: str, text: str) -> Span:
+    def __init__(self) -> None:
+        # A revision asks about the same evidence again.
+        self.read = lru_cache(maxsize=32)(self._read)
+
+    def _read(self, question: str, text: str) -> Span:
         ids = list(self._tokenizer.encode((question, text)).ids)
         starts, ends = self._linear(self._encode(ids), "qa_outputs").T.tolist()
         # The ids are: start, question, two separators, text, separator.

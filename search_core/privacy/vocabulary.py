@@ -48,6 +48,14 @@ def is_well_known(name: str) -> bool:
     return letters in _well_known() or letters.removesuffix("s") in _well_known()
 
 
+def load_word_lists() -> None:
+    """They take most of a second, which the first approval request would wait for."""
+    _dictionary()
+    _well_known()
+    for word_list in ("small", "large"):
+        _zipf("word", None, word_list)
+
+
 def _zipf(word: str, language: str | None, word_list: str) -> float:
     from wordfreq import zipf_frequency
 

@@ -4,11 +4,13 @@ import asyncio
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from search_core.background_loop import BackgroundLoop
-from search_core.errors import InputError, SearchError
+from search_core.errors import AgenticSearchError, InputError, SearchError
 from search_core.passages import Passage
+from search_core.privacy.vocabulary import load_word_lists
 from search_core.scope import Scope
 from search_core.search_type import SearchOutcome, SearchRequest
 from search_core.settings.web import WebSettings
@@ -38,6 +40,7 @@ class WebSearch:
         self._engine = choose_engine(settings)
         self._running: tuple[BackgroundLoop, Gatherer] | None = None
         self._starting = threading.Lock()
+        self._preparing: threading.Thread | None = None
 
     @property
     def recipient(self) -> str:
@@ -54,9 +57,17 @@ class WebSearch:
             return url
         return fit_to_engine(query, self._engine, narrow_domains(self._settings.domains, domains))
 
-    async def prepare(self) -> None:
-        """Loads what the first search would wait for, and sends nothing. Meant to run beside the planner."""
-        await self._start()
+    def prepare(self) -> None:
+        """Starts to load what the first search would wait for. Returns at once, and sends nothing."""
+
+        def load() -> None:
+            load_word_lists()
+            with suppress(AgenticSearchError):  # the search meets the same fault, and reports it
+                self._load()
+
+        if self._preparing is None:
+            self._preparing = threading.Thread(target=load, name="prepare the web", daemon=True)
+            self._preparing.start()
 
     async def search(self, request: SearchRequest) -> SearchOutcome:
         if is_url(request.query):
@@ -66,12 +77,14 @@ class WebSearch:
         loop, gatherer = await self._start()
         gathered = await loop.run(gatherer.search(request.query, domains))
         candidates, notes = _passages_and_notes(gathered)
-        passages = await self._best(request.query, candidates, len(gathered.readings) + _SPARE_PASSAGES)
+        passages = await self._best(request.query, candidates, len(gathered.readings), _SPARE_PASSAGES)
         if passages:
             passages += self._summary(gathered, domains)
         return SearchOutcome(passages, notes, self._settings.price_per_search)
 
     async def aclose(self) -> None:
+        if self._preparing:
+            await asyncio.to_thread(self._preparing.join)
         running, self._running = self._running, None
         if running:
             loop, gatherer = running
@@ -118,10 +131,12 @@ class WebSearch:
         if len(query.split()) > engine.max_words:
             raise SearchError(f"{engine.label} takes at most {engine.max_words} words. Shorten the query.")
 
-    async def _best(self, query: str, passages: list[Passage], keep: int) -> list[Passage]:
+    async def _best(self, query: str, passages: list[Passage], keep: int, spare: int = 0) -> list[Passage]:
         from search_core.web.selection import best_passages
 
-        return await asyncio.to_thread(best_passages, search_words(query), passages, keep, self._embedder)
+        return await asyncio.to_thread(
+            best_passages, search_words(query), passages, keep, self._embedder, spare
+        )
 
     def _summary(self, gathered: "Gathered", domains: tuple[str, ...]) -> list[Passage]:
         """Left out if it may draw on sites outside the domains."""

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from search_core.evidence.coverage import plainly_cover
 from search_core.models.embeddings import Embedder
 from search_core.passages import Passage
+from search_core.planning.questions import asks_for_a_span
 from search_core.ranking.relevance import score_texts
 from search_core.text.words import content_terms
 
@@ -13,13 +15,18 @@ _RUNNERS_UP = 2
 
 
 def best_passages(
-    query: str, passages: Sequence[Passage], keep: int, embedder: Embedder | None
+    query: str, passages: Sequence[Passage], keep: int, embedder: Embedder | None, spare: int = 0
 ) -> list[Passage]:
-    """Best first. Each page's best passage is considered, so that one long page cannot crowd out the rest."""
+    """Best first. Each page's best passage is considered, so that one long page cannot crowd out the rest.
+
+    `spare` more are kept, unless the query asks for one short fact and the best passages plainly cover it.
+    """
     distinct: dict[str, Passage] = {}
     for passage in passages:
         distinct.setdefault(passage.text, passage)
     ranked = _ranked(query, list(distinct.values()), None)
+    if not (asks_for_a_span(query) and plainly_cover(query, ranked)):
+        keep += spare
     leaders = {passage.source: passage for passage in reversed(ranked)}
     by_priority = sorted(ranked, key=lambda passage: leaders[passage.source] is not passage)
     if embedder is None or len(ranked) < 2:

@@ -39,7 +39,8 @@ async def test_a_fact_deep_in_a_page_comes_first(web, find):
 
 async def test_nothing_leaves_before_the_search(web, make_search, resolver):
     search = make_search(engine={"name": "searxng", "url": f"http://engine.example:{web.port}"})
-    await search.prepare()
+    search.prepare()
+    await search.aclose()
     assert search.recipient == "SearXNG (engine.example)"
     assert "web" in await search.describe("q", EVERYTHING)
     assert search.fit_query("https://a.example/x", ["a.example"]) == "https://a.example/x"
