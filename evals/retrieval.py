@@ -1,12 +1,15 @@
 """How often the evidence is in the top 5, with no chat model, beside a stock vectors-only search.
 
-python -m evals.retrieval --data FOLDER [--sets NAME ...] [--work FOLDER] [--config FILE]
+python -m evals.retrieval --data FOLDER [--sets NAME ...] [--work FOLDER] [--config FILE] [--postgres URL]
+
+With --postgres, each index is moved into a scratch database on that server, and searched there.
 """
 
 import argparse
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import faiss
@@ -16,9 +19,11 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 from agentic_search import Assistant
 from evals.intervals import share
 from evals.public_sets import Evidence, Question, documents_folder, evidence_of, read_questions
+from evals.scratch_database import moved_to, with_url
 from search_core.errors import AgenticSearchError, InputError
 from search_core.models.embeddings import make_embedder
 from search_core.settings.index import IndexSettings
+from search_core.settings.loading import load_settings
 
 TOP = 5
 SETS = ("hotpotqa", "2wiki", "musique", "financebench", "xquad_de", "xquad_es", "xquad_zh", "squad2")
@@ -49,13 +54,19 @@ def stock_search(folder: Path) -> Search:
     }
 
 
-def measure(data: Path, name: str, work: Path, config: Path | None = None, stock: bool = True) -> list[str]:
+def measure(
+    data: Path, name: str, work: Path, config: Path | None = None, stock: bool = True, postgres: str = ""
+) -> list[str]:
     """One row of the table. The weights were tuned on every other question, from the first."""
     questions = [question for question in read_questions(data, name) if question.evidence]
-    folder = documents_folder(data, name, work)
-    with Assistant(config, home=work / name / "home") as assistant:
+    folder, home = documents_folder(data, name, work), work / name / "home"
+    with ExitStack() as opened:
+        # A configured index.url holds someone's real documents, so it is never used here.
+        assistant = opened.enter_context(Assistant(with_url(load_settings(config), ""), home))
         if failed := assistant.index([folder]).failed:
             raise InputError(f"{len(failed)} files of {name} could not be indexed, such as {failed[0]}.")
+        if postgres:
+            assistant = opened.enter_context(moved_to(postgres, assistant))
         ours = outcomes(questions, lambda query: set(map(evidence_of, assistant.search(query, top=TOP))))
     baseline = str(share(outcomes(questions, stock_search(folder)))) if stock else ""
     return [name, baseline, *(str(share(part)) for part in (ours, ours[::2], ours[1::2]))]
@@ -78,13 +89,13 @@ def main() -> None:
     parser.add_argument("--work", type=Path, help="keeps the indexes here, so that the next run is quick")
     parser.add_argument("--config", type=Path, help="other settings than the defaults")
     parser.add_argument("--no-stock", action="store_true", help="leaves the baseline out")
+    parser.add_argument("--postgres", default="", metavar="URL", help="a login that may create databases")
     options = parser.parse_args()
     print("| set | stock | ours | tuning half | held-out half |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.sets:
-            row = measure(
-                options.data, name, options.work or Path(scratch), options.config, not options.no_stock
-            )
+            work = options.work or Path(scratch)
+            row = measure(options.data, name, work, options.config, not options.no_stock, options.postgres)
             print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -18,24 +18,27 @@ class User:
     groups: tuple[str, ...] = ()
 
 
-def uploads_root(home: Path) -> Path:
-    return home / "uploads"
+def uploads_root(settings: Settings, home: Path) -> Path:
+    """Shared uploads go by the same path on every worker, whatever its home."""
+    return Path("/agentic-search/uploads") if settings.index.shared_url else home / "uploads"
 
 
-def uploads_of(user: User, home: Path) -> Path:
+def uploads_of(user: User, settings: Settings, home: Path) -> Path:
     # A name from a token can hold anything, and some file systems ignore case.
-    return uploads_root(home) / hashlib.sha256(user.name.encode()).hexdigest()[:32]
+    return uploads_root(settings, home) / hashlib.sha256(user.name.encode()).hexdigest()[:32]
 
 
 def scope_of(user: User | None, settings: Settings, home: Path, asked: Sequence[str] = ()) -> Scope:
     """`asked` narrows the scope. Without a user, as at the command line, no restricted folder is open."""
     watched = settings.watch if user else ()
     user = user or User(ANONYMOUS)
-    own = str(uploads_of(user, home))
+    own = str(uploads_of(user, settings, home))
     closed = [folder.path for folder in settings.access.folders if not {*folder.groups} & {*user.groups}]
     # A closed path is left out, because messages name the paths that were searched.
     served = (*(path for path in watched if not is_under(path, closed)), own) if watched else ()
-    return Scope(within=_overlap(served, asked), hidden=(str(uploads_root(home)), *closed), owned=(own,))
+    return Scope(
+        within=_overlap(served, asked), hidden=(str(uploads_root(settings, home)), *closed), owned=(own,)
+    )
 
 
 def _overlap(served: Sequence[str], asked: Sequence[str]) -> tuple[str, ...] | None:

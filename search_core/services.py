@@ -9,15 +9,15 @@ from search_core.index.index import Index
 from search_core.models.embeddings import make_embedder
 from search_core.models.registry import Models
 from search_core.models.span_reader import SpanReader
-from search_core.privacy.audit import AuditLog
-from search_core.privacy.consents import Consents
 from search_core.search_type import SearchType
 from search_core.searches.documents import DocumentSearch
 from search_core.settings.root import Settings
 from search_core.settings.tools import WEB, DocumentTool, TableTool, Tool, WebTool
+from search_core.storage import open_storage
 
 if TYPE_CHECKING:
     from search_core.tables.store import TableStore
+    from search_core.uploads import Uploads
     from search_core.web.search import WebSearch
 
 
@@ -35,14 +35,19 @@ class Services:
         self.embedder = make_embedder(settings.index)
         self.index = Index(home, settings.index, self.embedder)
         self.span_reader = SpanReader()
-        self.audit = AuditLog(home)
-        self.consents = Consents(home)
+        self.storage = open_storage(home, settings.index)
+        self.audit = self.storage.audit
+        self.consents = self.storage.consents
 
     @cached_property
     def tables(self) -> "TableStore":
         from search_core.tables.store import TableStore
 
-        return TableStore(self.home, self.settings.tables)
+        return TableStore(self.home, self.settings.tables, self.storage.tables())
+
+    @cached_property
+    def uploads(self) -> "Uploads":
+        return self.storage.uploads(self)
 
     @cached_property
     def web(self) -> "WebSearch":

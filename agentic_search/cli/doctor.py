@@ -65,10 +65,11 @@ def _checks(services: Services, runner: asyncio.Runner) -> Iterator[tuple[str, C
             partial(_model, model, runner),
         )
     yield "embeddings", partial(_embeddings, services)
+    yield "storage", services.storage.describe
     yield "index", partial(_index, services)
     for tool in services.settings.tools:
         yield tool.name, partial(_search_type, services, tool.name)
-    yield "audit log", lambda: str(services.audit.path)
+    yield "audit log", lambda: services.audit.place
     yield "tracing", _tracing
 
 

@@ -1,4 +1,4 @@
-"""The commands that need no chat model: index, files, remove, search and tables."""
+"""The commands that need no chat model: index, files, remove, move, search and tables."""
 
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from agentic_search.assistant import Assistant
 from agentic_search.cli.terminal import messages, print_json, print_note, results, styled
-from search_core.errors import InputError
+from search_core.errors import ConfigError, InputError
 from search_core.passages import describe_place
+from search_core.settings.index import URL_VARIABLE
+from search_core.shared import open_database
 
 if TYPE_CHECKING:
     from search_core.documents.report import IndexReport, Progress
@@ -82,6 +84,20 @@ def remove(options: Namespace) -> None:
         print_json({"removed": removed})
     else:
         results.print(f"Files: {len(removed)} removed from the index")
+
+
+def move(options: Namespace) -> None:
+    with Assistant(options.config, options.home) as assistant:
+        if not (url := assistant.settings.index.shared_url):
+            raise ConfigError(f"There is no shared database to move to. Set index.url or {URL_VARIABLE}.")
+
+        from search_core.shared.move import Move
+
+        counts = asdict(Move(assistant.services, open_database(url)).run())
+    if options.json:
+        print_json(counts)
+    else:
+        results.print("Copied: " + ", ".join(f"{n} {name.replace('_', ' ')}" for name, n in counts.items()))
 
 
 def search(options: Namespace) -> None:

@@ -82,13 +82,22 @@ def _parser() -> ArgumentParser:
     command("remove", "library", "take files or folders out of the index").add_argument(
         "paths", nargs="+", metavar="PATH"
     )
+    command("move", "library", "copy this home's index, tables, uploads and audit log to index.url")
     search = command("search", "library", "show the best passages, with no chat model")
     search.add_argument("query")
     search.add_argument("--top", type=int, default=5, metavar="N", help="how many passages (5)")
     command("tables", "library", "list the tables, or run one SELECT on them").add_argument("sql", nargs="?")
     serve = command("serve", "serving", "run the server API and the chat page", json=False, docs=True)
-    serve.add_argument("--host", default="127.0.0.1", help="beyond loopback only with logins (127.0.0.1)")
-    serve.add_argument("--port", type=int, default=2024, metavar="N", help="0 takes a free one (2024)")
+    cluster = command(
+        "cluster", "cluster", "serve from several workers, on Postgres and Redis", json=False, docs=True
+    )
+    for server in (serve, cluster):
+        server.add_argument(
+            "--host", default="127.0.0.1", help="beyond loopback only with logins (127.0.0.1)"
+        )
+        server.add_argument("--port", type=int, default=2024, metavar="N", help="0 takes a free one (2024)")
+    cluster.add_argument("--workers", type=int, default=2, metavar="N", help="how many processes (2)")
+    cluster.add_argument("--data", metavar="DIR", help="where its own Postgres is made (in the home)")
     command("mcp", "mcp_stdio", "offer the search tools to an MCP client, over stdio", json=False)
     command("doctor", "doctor", "show what is configured, what works and where data goes")
     return parser

@@ -4,13 +4,14 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 import watchfiles
 
-from search_core.access import uploads_root
 from search_core.documents.report import LeftOut, Progress
 from search_core.documents.sync import sync
 from search_core.errors import AgenticSearchError
@@ -21,12 +22,15 @@ from search_core.services import Services
 _RESCAN_SECONDS = 60
 _AWAY = "it cannot be reached; what was indexed from it is kept"
 
+OnProgress = Callable[[Progress], None]
+
 logger = logging.getLogger(__name__)
 
 
 class Library:
     def __init__(self, services: Services) -> None:
         self.services = services
+        self._uploads = services.uploads
         self.progress: dict[Sequence[str], Progress] = {}
         """By the paths that are being indexed."""
         self.faults: dict[Sequence[str], list[LeftOut]] = {}
@@ -50,11 +54,23 @@ class Library:
         self._changed_uploads.put(folder)
 
     def _follow_uploads(self) -> None:
-        # The last server may have stopped between storing a file and indexing it.
-        for folder in uploads_root(self.services.home).glob("*"):
-            self.index_uploads(folder)
-        for folder in iter(self._changed_uploads.get, None):
-            self._sync((str(folder),))
+        while not self._stopping.is_set():
+            self._take_up_unfinished()
+            with suppress(Empty):
+                while folder := self._changed_uploads.get(timeout=self._uploads.recheck_seconds):
+                    self._run((str(folder),), partial(self._uploads.index, folder))
+
+    def _take_up_unfinished(self) -> None:
+        """A folder with a fault is tried too, since another worker may have mended it."""
+        watched = self.services.settings.watch
+        failed = [
+            Path(paths[0]) for paths, faults in self.faults.copy().items() if faults and paths != watched
+        ]
+        try:
+            for folder in {*self._uploads.unfinished(), *failed}:
+                self.index_uploads(folder)
+        except AgenticSearchError as error:
+            logger.warning("The uploads cannot be listed: %s", error)
 
     def _follow_watched(self) -> None:
         watched, home = self.services.settings.watch, [str(self.services.home)]
@@ -70,28 +86,26 @@ class Library:
                 )
                 self._sync_on(changes, watched)
             except (OSError, RuntimeError):
-                self._sync(watched)
+                self._run(watched, self._sync_watched)
                 self._stopping.wait(_RESCAN_SECONDS)
 
     def _sync_on(self, changes: Iterable[object], watched: Sequence[str]) -> None:
         rescan_at = 0.0
         for changed in changes:
             if changed or time.monotonic() >= rescan_at:
-                self._sync(watched)
+                self._run(watched, self._sync_watched)
                 rescan_at = time.monotonic() + _RESCAN_SECONDS
 
-    def _sync(self, paths: Sequence[str]) -> None:
-        services = self.services
+    def _sync_watched(self, on_progress: OnProgress) -> list[LeftOut]:
+        services, watched = self.services, self.services.settings.watch
+        away = [path for path in watched if not os.path.exists(path)]  # noqa: PTH110
+        here = [Path(path) for path in watched if path not in away]
+        report = sync(here, services.index, services.tables, services.settings.reading, on_progress)
+        return [*report.failed, *(LeftOut(path, _AWAY) for path in away)]
+
+    def _run(self, paths: Sequence[str], index: Callable[[OnProgress], list[LeftOut]]) -> None:
         try:
-            away = [path for path in paths if not os.path.exists(path)]  # noqa: PTH110
-            report = sync(
-                [Path(path) for path in paths if path not in away],
-                services.index,
-                services.tables,
-                services.settings.reading,
-                lambda progress: self.progress.update({paths: progress}),
-            )
-            self.faults[paths] = [*report.failed, *(LeftOut(path, _AWAY) for path in away)]
+            self.faults[paths] = index(lambda progress: self.progress.update({paths: progress}))
         except AgenticSearchError as error:
             logger.warning("Indexing stopped: %s", error)
             self.faults[paths] = [LeftOut(path, str(error)) for path in paths]

@@ -1,6 +1,5 @@
 """What the chat page needs beyond the standard API. Plain functions here run in a thread."""
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +10,7 @@ from fastapi.responses import FileResponse
 from agentic_search.server import uploads
 from agentic_search.server.library import Library
 from search_core.access import User, scope_of, uploads_of
-from search_core.documents.sync import forget
+from search_core.documents.report import Progress
 from search_core.index.store import FileRecord
 from search_core.passages import name_of
 from search_core.settings.access import ANONYMOUS
@@ -28,14 +27,14 @@ class Visitor:
         self.services = self.library.services
         self.settings = self.services.settings
         self.scope = scope_of(self.user, self.settings, self.services.home)
-        self.uploads = uploads_of(self.user, self.services.home)
+        self.uploads = uploads_of(self.user, self.settings, self.services.home)
 
     def files(self, under: list[str] | None = None) -> dict[str, FileRecord]:
-        records = self.services.index.store.files(under)
+        records = self.services.index.store.files(under or self.scope.within)
         return {source: record for source, record in records.items() if self.scope.admits(source)}
 
     def uploaded(self) -> set[str]:
-        return {str(path) for path in self.uploads.glob("[!.]*")}
+        return set(self.services.uploads.sizes(self.uploads))
 
     def indexing(self) -> dict[str, Any] | None:
         running = self.library.progress.copy()
@@ -92,18 +91,17 @@ def documents(visitor: Visiting) -> dict[str, Any]:
         }
         for source in sorted({*records, *uploaded, *unreached})
     ]
+    waiting = uploaded - {*records, *unreached}
+    if waiting and not indexing and str(visitor.uploads) not in unreached:
+        indexing = asdict(Progress("reading", 0, len(waiting)))  # another worker has them
     folders = [path for path in visitor.settings.watch if visitor.scope.admits(path)]
     return {"files": files, "indexing": indexing, "folders": folders}
 
 
 @router.put("/documents/{name:path}", status_code=202)
 async def upload(name: str, request: Request, visitor: Visiting) -> dict[str, str]:
-    target, megabytes = (
-        visitor.uploads / uploads.accept_name(name),
-        visitor.settings.access.max_upload_megabytes,
-    )
-    uploads.check_size(int(request.headers.get("content-length", 0)), megabytes)
-    await uploads.store(request.stream(), target, megabytes)
+    target = visitor.uploads / uploads.accept_name(name)
+    await uploads.store(request, target, visitor.services)
     visitor.library.index_uploads(visitor.uploads)
     return {"source": str(target), "name": target.name}
 
@@ -112,24 +110,18 @@ async def upload(name: str, request: Request, visitor: Visiting) -> dict[str, st
 def remove(visitor: Visiting, source: str = "") -> dict[str, str]:
     if source not in visitor.uploaded():
         raise HTTPException(404, "You have no such upload. Other files are removed from their folder.")
-    Path(source).unlink(missing_ok=True)
-    forget([Path(source)], visitor.services.index, visitor.services.tables)
+    visitor.services.uploads.remove(Path(source))
     visitor.library.index_uploads(visitor.uploads)
     return {"removed": source}
 
 
 @router.get("/file")
 def file(visitor: Visiting, source: str = "") -> FileResponse:
-    # An indexed file may since have been replaced by a link to another.
-    if (
-        source not in visitor.files([source])
-        or os.path.realpath(source) != source
-        or not Path(source).is_file()
-    ):
+    if source not in visitor.files([source]) or not (original := visitor.services.storage.original(source)):
         raise HTTPException(404, "No such file is among your documents. It may have been moved or removed.")
     is_pdf = source.lower().endswith(".pdf")
     return FileResponse(
-        source,
+        original,
         filename=name_of(source),
         media_type="application/pdf" if is_pdf else "application/octet-stream",
         content_disposition_type="inline" if is_pdf else "attachment",

@@ -1,4 +1,4 @@
-"""Stores a file that a user sends."""
+"""Receives a file that a user sends."""
 
 import asyncio
 import re
@@ -9,10 +9,12 @@ from uuid import uuid4
 
 import anyio
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, Request
 
 from search_core.documents.formats import unsupported_reason
+from search_core.services import Services
 from search_core.settings.reading import MEGABYTE
+from search_core.uploads import QuotaError, check_quota
 
 _LONGEST_NAME_BYTES = 240
 # The indexer passes over the prefixes, and the characters would leave the folder or disguise the name.
@@ -30,26 +32,37 @@ def accept_name(name: str) -> str:
     return name.replace(":", "_")  # on Windows a colon names a drive
 
 
-def check_size(size: int, megabytes: float) -> None:
+def _check_size(size: int, megabytes: float) -> None:
     if size > megabytes * MEGABYTE:
         raise HTTPException(
             413, f"The file is over the limit of {megabytes:g} MB. Split it, or raise maxUploadMegabytes."
         )
 
 
-async def store(chunks: AsyncIterator[bytes], target: Path, megabytes: float) -> None:
-    """The file appears whole or not at all, and replaces one of the same name."""
-    partial, size = target.with_name(f".{uuid4().hex}"), 0
+async def store(request: Request, source: Path, services: Services) -> None:
+    access = services.settings.access
+    announced = int(request.headers.get("content-length", 0))
+    _check_size(announced, access.max_upload_megabytes)
+    received = services.home / "uploads" / f".{uuid4().hex}"
     try:
-        await asyncio.to_thread(target.parent.mkdir, parents=True, exist_ok=True)
-        async with await anyio.open_file(partial, "wb") as file:
-            async for chunk in chunks:
-                check_size(size := size + len(chunk), megabytes)
-                await file.write(chunk)
-        await asyncio.to_thread(partial.replace, target)
+        sizes = await asyncio.to_thread(services.uploads.sizes, source.parent)
+        check_quota(sizes, source, announced, access.upload_quota_megabytes)
+        await _receive(request.stream(), received, access.max_upload_megabytes)
+        await asyncio.to_thread(services.uploads.add, received, source)
+    except QuotaError as error:
+        raise HTTPException(413, str(error)) from None
     except ClientDisconnect:
         raise HTTPException(400, "The upload was cut off. Send the file again.") from None
     except OSError as error:
         raise HTTPException(507, f"The file cannot be stored: {error.strerror}. Tell the operator.") from None
     finally:
-        await asyncio.to_thread(partial.unlink, missing_ok=True)
+        await asyncio.to_thread(received.unlink, missing_ok=True)
+
+
+async def _receive(chunks: AsyncIterator[bytes], target: Path, megabytes: float) -> None:
+    size = 0
+    await asyncio.to_thread(target.parent.mkdir, exist_ok=True)
+    async with await anyio.open_file(target, "wb") as file:
+        async for chunk in chunks:
+            _check_size(size := size + len(chunk), megabytes)
+            await file.write(chunk)

@@ -1,7 +1,8 @@
-"""The local record of each approval decision and each outgoing query."""
+"""The record of each approval decision and each outgoing query."""
 
 import json
 import os
+from abc import ABC, abstractmethod
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,19 +12,36 @@ from search_core.errors import StorageError
 FORMAT_VERSION = 1
 
 
-class AuditLog:
-    """One JSON object a line in `audit.jsonl`. Both methods block."""
+class Audit(ABC):
+    """Its methods block."""
 
-    def __init__(self, home: Path | str) -> None:
-        self.path = Path(home) / "audit.jsonl"
+    place: str
+    """Where an operator finds it."""
 
     def record(self, event: str, **fields: Any) -> None:
         """Raises StorageError if the entry cannot be written, so that nothing is sent unrecorded."""
-        from filelock import FileLock
-
         time = datetime.now(UTC).isoformat(timespec="milliseconds")
         own = {"version": FORMAT_VERSION, "time": time, "event": event}
-        entry = own | {name: value for name, value in fields.items() if name not in own}
+        self._append(own | {name: value for name, value in fields.items() if name not in own})
+
+    @abstractmethod
+    def entries(self) -> list[dict[str, Any]]:
+        """Oldest first."""
+
+    @abstractmethod
+    def _append(self, entry: dict[str, Any]) -> None: ...
+
+
+class AuditLog(Audit):
+    """One JSON object a line in `audit.jsonl`."""
+
+    def __init__(self, home: Path | str) -> None:
+        self.path = Path(home) / "audit.jsonl"
+        self.place = str(self.path)
+
+    def _append(self, entry: dict[str, Any]) -> None:
+        from filelock import FileLock
+
         line = json.dumps(entry, default=str).encode() + b"\n"
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,7 +55,7 @@ class AuditLog:
             ) from error
 
     def entries(self) -> list[dict[str, Any]]:
-        """Oldest first. A line that cannot be parsed appears as the event `damaged`."""
+        """A line that cannot be parsed appears as the event `damaged`."""
         try:
             lines = self.path.read_bytes().splitlines()
         except FileNotFoundError:

@@ -64,6 +64,10 @@ class AccessSettings(Section):
     origins: tuple[str, ...] = ()
     """Further web sites whose pages may call the API, such as https://chat.example.com."""
     max_upload_megabytes: float = Field(default=200, gt=0)
+    upload_quota_megabytes: float = Field(default=2000, gt=0)
+    """For all of one user's uploads together."""
+    turns_per_minute: int | None = Field(default=600, ge=1)
+    """For each user. None sets no limit."""
 
     @property
     def login(self) -> Literal["none", "key", "token"]:

@@ -35,5 +35,5 @@ class IndexSettings(Section):
 
     @property
     def shared_url(self) -> SecretStr | None:
-        """`url`, or else the environment's, so that no password need stand in a file."""
-        return self.url or SecretStr(os.environ.get(URL_VARIABLE, "")) or None
+        """`url`, or else the environment's, so that no password need stand in a file. Empty is none."""
+        return (SecretStr(os.environ.get(URL_VARIABLE, "")) if self.url is None else self.url) or None

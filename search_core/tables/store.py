@@ -1,23 +1,21 @@
-"""Every indexed table: immutable Parquet files, and a catalogue that switches between them atomically."""
+"""Every indexed table: how a file becomes tables, and how they are queried."""
 
 import re
-import shutil
-import uuid
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock
 
 from search_core.errors import InputError, StorageError, UnreadableFileError
 from search_core.scope import EVERYTHING, Scope
 from search_core.settings.tables import TableSettings
-from search_core.tables.catalogue import Catalogue, Column, Place, TableInfo, as_token, open_catalogue
+from search_core.tables.catalogue import Catalogue, Column, NewTable, Place, TableInfo, TableStorage, as_token
 from search_core.tables.columns import TEXT, Values
+from search_core.tables.local import LocalTables
 from search_core.tables.names import QUALIFIER
 from search_core.tables.parquet import cells_with_words, write_table
 from search_core.tables.sandbox import run_select
@@ -45,9 +43,9 @@ class QueryResult:
 class TableStore:
     """Blocking, and safe to use from several threads and processes at once."""
 
-    def __init__(self, home: Path, settings: TableSettings) -> None:
+    def __init__(self, home: Path, settings: TableSettings, storage: TableStorage | None = None) -> None:
         self.home = home
-        self._folder = home / "tables"
+        self.storage = storage or LocalTables(home)
         self._settings = settings
 
     def put(self, path: Path) -> list[str]:
@@ -57,25 +55,18 @@ class TableStore:
         except UnreadableFileError:
             self.remove(str(path))
             raise
-        folder = uuid.uuid4().hex
-        with self._writing():
-            with self.catalogue(write=True) as catalogue:
-                catalogue.mark_loose(folder)
-            (self._folder / folder).mkdir()
-            stored = [_describe(table, path, f"{folder}/{n}.parquet") for n, table in enumerate(tables)]
-            for table, info in zip(tables, stored, strict=True):
-                write_table(table.columns, self._folder / info.file)
-            words = [_words(table, path) for table in tables]
-            with self.catalogue(write=True) as catalogue:
-                catalogue.replace(str(path), folder, zip(stored, words, strict=True))
+        new = [
+            NewTable(_describe(table, path), _words(table, path), partial(write_table, table.columns))
+            for table in tables
+        ]
+        self._replace(str(path), new)
+        stored = [table.info for table in new]
         return [
             f"Sheet {info.sheet}: {note}" if info.sheet else note for info in stored for note in info.notes
         ]
 
     def remove(self, source: str | Path) -> None:
-        if self._folder.exists():
-            with self._writing(), self.catalogue(write=True) as catalogue:
-                catalogue.replace(str(source), "", [])
+        self._replace(str(source), [])
 
     def tables(self, scope: Scope = EVERYTHING) -> list[TableInfo]:
         with self.catalogue() as catalogue:
@@ -88,7 +79,7 @@ class TableStore:
         named, reply = self._run(sql, scope)
         if "error" in reply and named != self._named_in(sql, scope):
             # An indexer replaced a table, and deleted its file, while the query was starting.
-            with self._lock():
+            with self.storage.unchanging():
                 named, reply = self._run(sql, scope)
         if "unknown_table" in reply:
             raise self._no_such_table(reply["unknown_table"], scope)
@@ -103,15 +94,25 @@ class TableStore:
         self, table: TableInfo, columns: list[str], words: list[str]
     ) -> list[tuple[str, ...]]:
         """Distinct (column, cell) pairs of these text columns that hold one of the lower-case words."""
-        return cells_with_words(self._folder / table.file, columns, words)
+        self.storage.fetch([table])
+        return cells_with_words(self.storage.folder / table.file, columns, words)
 
-    def catalogue(self, *, write: bool = False) -> AbstractContextManager[Catalogue]:
-        return open_catalogue(self._folder / "catalogue.sqlite", write=write)
+    def catalogue(self) -> AbstractContextManager[Catalogue]:
+        return self.storage.catalogue()
+
+    def _replace(self, source: str, tables: Sequence[NewTable]) -> None:
+        try:
+            self.storage.replace(source, tables)
+        except OSError as error:
+            raise StorageError(
+                f"Tables cannot be written to {self.storage.folder}: {error.strerror}."
+            ) from error
 
     def _run(self, sql: str, scope: Scope) -> tuple[dict[str, TableInfo], dict[str, Any]]:
         named = self._named_in(sql, scope)
+        self.storage.fetch(named.values())
         files = {name: table.file for name, table in named.items()}
-        return named, run_select(sql, self._folder, files, self._settings)
+        return named, run_select(sql, self.storage.folder, files, self._settings)
 
     def _named_in(self, sql: str, scope: Scope) -> dict[str, TableInfo]:
         """The tables in scope whose names occur in the text."""
@@ -121,25 +122,6 @@ class TableStore:
             return {
                 name: catalogue.table(table_id, name) for table_id, name in names.items() if name in words
             }
-
-    def _lock(self) -> FileLock:
-        return FileLock(self._folder / "write.lock")
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        """Holds the one writer's lock, and afterwards deletes the files that no table refers to."""
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with self._lock():
-                yield
-                with self.catalogue(write=True) as catalogue:
-                    for folder in catalogue.loose_folders():
-                        # Windows keeps a file that a query has open; the next write tries again.
-                        shutil.rmtree(self._folder / folder, ignore_errors=True)
-                        if not (self._folder / folder).exists():
-                            catalogue.forget_loose(folder)
-        except OSError as error:
-            raise StorageError(f"Tables cannot be written to {self._folder}: {error.strerror}.") from error
 
     def _no_such_table(self, name: str, scope: Scope) -> InputError:
         with self.catalogue() as catalogue:
@@ -160,11 +142,11 @@ def _doubts(tables: list[TableInfo], used: list[str] | None) -> list[str]:
     ]
 
 
-def _describe(table: TypedTable, path: Path, file: str) -> TableInfo:
+def _describe(table: TypedTable, path: Path) -> TableInfo:
     fields = [_field(column) for column in table.columns]
     rows = len(table.columns[0].cells)
     return TableInfo(
-        table.name, str(path), table.sheet, table.title, fields, rows, table.cautions, table.remarks, file
+        table.name, str(path), table.sheet, table.title, fields, rows, table.cautions, table.remarks
     )
 
 

@@ -2,7 +2,9 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cache
 from itertools import product
 
 import pytest
@@ -11,6 +13,22 @@ from search_core.errors import InputError, ModelError, StorageError
 from search_core.index.store import FileRecord
 from search_core.scope import Scope
 from tests.index.shelf import WordEmbedder, add, document, names, open_index
+
+
+@pytest.fixture(params=["embedded", "postgres"])
+def open_at(request, tmp_path):
+    """Opens the corpus of that name, the first time or again."""
+    server = request.getfixturevalue("postgres") if request.param == "postgres" else None
+    url_of = cache(lambda name: server and server.fresh_database())
+    with ExitStack() as opened:
+        yield lambda name="main", embedder=None: opened.enter_context(
+            closing(open_index(tmp_path / name, embedder, url=url_of(name)))
+        )
+
+
+@pytest.fixture
+def index(open_at):
+    return open_at()
 
 
 def test_a_passage_comes_back_whole_and_before_its_vector(index):
@@ -42,12 +60,12 @@ def test_edited_and_removed_files_never_answer_again(index):
     assert index.search("heron") == []
 
 
-def test_edits_leave_no_trace_in_the_scores(index, tmp_path):
+def test_edits_leave_no_trace_in_the_scores(index, open_at):
     final = [document("/d/a.md", "walrus and heron", "otter"), document("/d/b.md", "walrus")]
     add(index, document("/d/a.md", "walrus seal", "walrus"), document("/d/c.md", "heron herons"))
     add(index, *final)
     index.store.remove(["/d/c.md"])
-    fresh = open_index(tmp_path / "fresh")
+    fresh = open_at("fresh")
     add(fresh, *final)
     assert index.search("walrus heron seal") == fresh.search("walrus heron seal")
 
@@ -107,10 +125,10 @@ def test_no_link_or_file_name_leads_into_a_hidden_file(index):
     assert index.titles(scope, 5) == ["Note"]
 
 
-def test_the_order_of_indexing_decides_no_tie(tmp_path):
+def test_the_order_of_indexing_decides_no_tie(open_at):
     copies = [document(f"/d/{n:03}.md", "the same walrus") for n in range(200)]
     for home, documents in (("up", copies), ("down", copies[::-1])):
-        index = open_index(tmp_path / home)
+        index = open_at(home)
         add(index, *documents)
         assert (
             names(index.search("walrus", 3))
@@ -119,10 +137,10 @@ def test_the_order_of_indexing_decides_no_tie(tmp_path):
         )
 
 
-def test_vectors_of_two_models_are_never_mixed(index, tmp_path):
+def test_vectors_of_two_models_are_never_mixed(index, open_at):
     add(index, document("/d/a.md", "walrus"), document("/d/b.md", "heron"))
     assert len(index.search("walrus")) == 2
-    other = open_index(tmp_path, WordEmbedder("other", dimensions=16))
+    other = open_at("main", WordEmbedder("other", dimensions=16))
     assert other.pending_vectors() == 2
     assert names(other.search("walrus")) == ["a.md"]
     other.embed_pending()
@@ -132,29 +150,29 @@ def test_vectors_of_two_models_are_never_mixed(index, tmp_path):
         index.store.put_vectors("words", {})
 
 
-def test_a_broken_new_model_leaves_the_old_vectors(index, tmp_path):
+def test_a_broken_new_model_leaves_the_old_vectors(index, open_at):
     class Broken(WordEmbedder):
         def embed(self, texts):
             raise ModelError("down")
 
     add(index, document("/d/a.md", "walrus"))
     with pytest.raises(ModelError):
-        open_index(tmp_path, Broken("broken")).embed_pending()
+        open_at("main", Broken("broken")).embed_pending()
     assert index.pending_vectors() == 0
 
 
-def test_a_second_indexer_waits_and_a_search_does_not(index, tmp_path):
+def test_a_second_indexer_waits_and_a_search_does_not(index, open_at):
     entered = threading.Event()
 
     def second_indexer():
-        with open_index(tmp_path).store.writing():
+        with open_at().store.writing():
             entered.set()
 
     with ThreadPoolExecutor() as pool:
         with index.store.writing(), index.store.writing():
             pool.submit(second_indexer)
             add(index, document("/d/a.md", "walrus"))
-            assert names(pool.submit(open_index(tmp_path).search, "walrus").result(30)) == ["a.md"]
+            assert names(pool.submit(open_at().search, "walrus").result(30)) == ["a.md"]
             assert not entered.wait(0.3)
         assert entered.wait(30)
 

@@ -17,15 +17,21 @@ def settings_with(folders=(), **more):
 
 def test_watched_paths_confine_a_turn_and_a_request_only_narrows():
     settings = settings_with(watch=["/docs"])
-    own = f"{uploads_of(ANN, HOME)}/a.txt"
-    files = ["/docs/a/x.txt", "/docs/b/x.txt", "/docs-old/x.txt", own, f"{uploads_of(BOB, HOME)}/a.txt"]
+    own = f"{uploads_of(ANN, settings, HOME)}/a.txt"
+    files = [
+        "/docs/a/x.txt",
+        "/docs/b/x.txt",
+        "/docs-old/x.txt",
+        own,
+        f"{uploads_of(BOB, settings, HOME)}/a.txt",
+    ]
 
     def admitted(*asked):
         return list(filter(scope_of(ANN, settings, HOME, asked).admits, files))
 
     assert admitted() == admitted("/") == [*files[:2], own]
     assert admitted("/docs/a") == files[:1]
-    assert admitted("/docs-old") == admitted(str(uploads_of(BOB, HOME))) == []
+    assert admitted("/docs-old") == admitted(str(uploads_of(BOB, settings, HOME))) == []
     assert scope_of(None, settings, HOME, ["/docs-old"]).admits(files[2])  # the command line's --docs
 
 

@@ -151,10 +151,10 @@ CRASH = """
 import os, sys
 from pathlib import Path
 from search_core.settings.tables import TableSettings
-from search_core.tables import catalogue, store
+from search_core.tables import local, store
 
-replace = catalogue.Catalogue.replace
-catalogue.Catalogue.replace = lambda *arguments: (replace(*arguments), os._exit(9))
+switch = local._switch
+local._switch = lambda *arguments: (switch(*arguments), os._exit(9))
 store.TableStore(Path(sys.argv[1]), TableSettings()).put(Path(sys.argv[2]))
 """
 

@@ -1,0 +1,35 @@
+"""An embedded index in a Postgres database of its own, for the length of one measurement."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from pydantic import SecretStr
+
+from agentic_search import Assistant
+from search_core.settings.root import Settings
+from search_core.shared import open_database
+
+
+def with_url(settings: Settings, url: str) -> Settings:
+    """An empty URL is the embedded index, whatever the environment says."""
+    return settings.model_copy(update={"index": settings.index.model_copy(update={"url": SecretStr(url)})})
+
+
+@contextmanager
+def moved_to(server: str, embedded: Assistant) -> Iterator[Assistant]:
+    import psycopg
+
+    from search_core.shared.move import Move
+
+    name = f"eval_{uuid4().hex}"
+    url = urlsplit(server)._replace(path=f"/{name}").geturl()
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            with Assistant(with_url(embedded.settings, url), embedded.services.home) as shared:
+                Move(shared.services, open_database(SecretStr(url))).run()
+                yield shared
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -1,0 +1,1 @@
+"""The index in Postgres, on its full-text search and pgvector."""

@@ -1,0 +1,144 @@
+"""Changing the index in Postgres, and opening snapshots of it."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from search_core.errors import StorageError
+from search_core.index.postgres import literals
+from search_core.index.postgres.changes import CHANGE_LOCK, Change
+from search_core.index.postgres.snapshot import ENTRIES, PostgresSnapshot
+from search_core.index.rows import RECORD_COLUMNS
+from search_core.index.store import FileRecord, Snapshot
+from search_core.models.embeddings import Vectors
+from search_core.passages import Passage
+from search_core.scope import Scope
+from search_core.shared.database import Connection, Database, lock_until_commit
+from search_core.shared.identity import identity_of
+
+# Those handed out longest ago, so that indexers share the work and a dead one's batch comes round again.
+_HAND_OUT = """
+    UPDATE pending SET handed_out = now() WHERE passage = ANY(ARRAY(
+        SELECT passage FROM pending ORDER BY handed_out NULLS FIRST, passage DESC
+        LIMIT %s FOR UPDATE SKIP LOCKED
+    )) RETURNING passage
+"""
+# A row that is locked is being deleted, or is getting its vector from another indexer.
+_PUT_VECTORS = """
+    WITH done AS (
+        DELETE FROM pending WHERE passage = ANY(ARRAY(
+            SELECT passage FROM pending WHERE passage = ANY(%(ids)s::bigint[]) FOR UPDATE SKIP LOCKED
+        )) RETURNING passage
+    )
+    INSERT INTO vectors SELECT passage, (%(vectors)s::halfvec[])[array_position(%(ids)s::bigint[], passage)]
+    FROM done
+"""
+
+
+class PostgresStore:
+    def __init__(self, database: Database, home: Path) -> None:
+        self._database = database
+        self._home = home
+        self._small_scopes: dict[tuple[int, str], bool] = {}
+
+    def writing(self) -> AbstractContextManager[object]:
+        return self._database.lock("indexer")
+
+    def files(self, under: Sequence[str] | None = None) -> dict[str, FileRecord]:
+        rows = self._database.rows(
+            f"SELECT {RECORD_COLUMNS} FROM files WHERE places @@ %s::tsquery ORDER BY source",
+            [literals.under([""] if under is None else under)],
+        )
+        return {row[0]: FileRecord(*row) for row in rows}
+
+    def put(self, files: Sequence[tuple[FileRecord, Sequence[Passage]]]) -> None:
+        self._replace([record.source for record, _ in files], files)
+
+    def touch(self, records: Sequence[FileRecord]) -> None:
+        with self._database.transaction() as connection:
+            connection.cursor().executemany(
+                "UPDATE files SET size = %s, modified_ns = %s WHERE source = %s",
+                [(record.size, record.modified_ns, record.source) for record in records],
+            )
+
+    def remove(self, sources: Collection[str]) -> None:
+        self._replace(sources, [])
+
+    def never_seen(self, present: Collection[str], missing: Collection[str]) -> set[str]:
+        unseen = "source = ANY(%(sources)s::text[]) AND %(home)s::text <> ALL(seen_by)"
+        self._database.rows(
+            f"UPDATE files SET seen_by = seen_by || %(home)s::text WHERE {unseen}",
+            {"sources": list(present), "home": self._identity},
+        )
+        rows = self._database.rows(
+            f"SELECT source FROM files WHERE {unseen}", {"sources": list(missing), "home": self._identity}
+        )
+        return {source for (source,) in rows}
+
+    @contextmanager
+    def reading(self, scope: Scope, model: str) -> Iterator[Snapshot]:
+        with self._database.transaction(snapshot=True) as connection:
+            yield PostgresSnapshot(connection, scope, model, self._small_scopes)
+
+    def count_pending(self, model: str) -> int:
+        query = "SELECT CASE WHEN name = %s THEN pending ELSE passages END FROM state, model"
+        return int(self._database.rows(query, [model])[0][0])
+
+    def adopt_model(self, model: str) -> None:
+        adopt = "UPDATE model SET name = %(name)s, dimensions = NULL WHERE name IS DISTINCT FROM %(name)s"
+        with self._database.transaction() as connection:
+            if connection.execute(adopt, {"name": model}).rowcount:
+                lock_until_commit(connection, CHANGE_LOCK)
+                connection.execute(
+                    "INSERT INTO pending SELECT passage FROM vectors; TRUNCATE vectors; "
+                    "DROP INDEX IF EXISTS vectors_by_likeness; UPDATE state SET pending = passages"
+                )
+
+    def pending(self, limit: int) -> dict[int, Passage]:
+        with self._database.transaction() as connection:
+            ids = [id_ for (id_,) in connection.execute(_HAND_OUT, [limit])]
+            return {row[0]: Passage(*row[4:]) for row in connection.execute(ENTRIES, [ids])}
+
+    def put_vectors(self, model: str, vectors: Mapping[int, Vectors]) -> None:
+        if vectors:
+            with self._database.transaction() as connection:
+                _set_dimensions(connection, model, len(next(iter(vectors.values()))))
+        with self._database.transaction() as connection:
+            [(adopted,)] = connection.execute("SELECT name FROM model FOR SHARE")
+            if adopted != model:
+                raise StorageError(
+                    f"Another indexer changed the index to the embedding model {adopted}. "
+                    "Give every worker the same index.embedding."
+                )
+            values = {"ids": list(vectors), "vectors": list(map(literals.halfvec, vectors.values()))}
+            stored = connection.execute(_PUT_VECTORS, values).rowcount
+            connection.execute("UPDATE state SET pending = pending - %s", [stored])
+
+    def close(self) -> None:
+        self._database.close()
+
+    @cached_property
+    def _identity(self) -> str:
+        return identity_of(self._home)
+
+    def _replace(
+        self, sources: Collection[str], files: Sequence[tuple[FileRecord, Sequence[Passage]]]
+    ) -> None:
+        if not sources:
+            return
+        with self._database.transaction() as connection:
+            change = Change(connection)
+            change.delete(sources)
+            for record, passages in files:
+                change.insert(record, passages, self._identity)
+            change.save()
+
+
+def _set_dimensions(connection: Connection, model: str, dimensions: int) -> None:
+    first = "UPDATE model SET dimensions = %s WHERE name = %s AND dimensions IS NULL"
+    if connection.execute(first, [dimensions, model]).rowcount:
+        connection.execute(
+            f"ALTER TABLE vectors ALTER vector TYPE halfvec({dimensions}); "
+            "CREATE INDEX vectors_by_likeness ON vectors USING hnsw (vector halfvec_ip_ops)"
+        )
