@@ -87,7 +87,7 @@ def execute(url, statement):
         return cursor.fetchall() if cursor.description else None
 
 
-def _skip(reason):
+def skip_unless_required(reason):
     """Where the stack is meant to be installed, its absence must not pass unseen."""
     required = os.environ.get("AGENTIC_SEARCH_TEST_STACK") == "required"
     (pytest.fail if required else pytest.skip)(reason)
@@ -95,11 +95,11 @@ def _skip(reason):
 
 def _find_programs():
     if not find_spec("psycopg"):
-        _skip("needs the extra `postgres`")
+        skip_unless_required("needs the extra `postgres`")
     if not (pg_config := shutil.which("pg_config")):
-        _skip("needs Postgres: pg_config is not on PATH")
+        skip_unless_required("needs Postgres: pg_config is not on PATH")
     found = subprocess.check_output([pg_config, "--bindir", "--sharedir"], text=True)
     programs, shared = map(Path, found.splitlines())
     if not (programs / "initdb").exists() or not (shared / "extension" / "vector.control").exists():
-        _skip(f"needs the Postgres server and pgvector beside {pg_config}")
+        skip_unless_required(f"needs the Postgres server and pgvector beside {pg_config}")
     return programs
