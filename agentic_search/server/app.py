@@ -10,11 +10,12 @@ from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from agentic_search.server import page, routes
-from agentic_search.server.expiry import expire_approvals
+from agentic_search.server.expiry import WaitingThreads, expire_approvals, listed_as_interrupted
 from agentic_search.server.guard import Guard
 from agentic_search.server.library import Library
 from agentic_search.server.logins import server_logins
 from agentic_search.server.mcp_route import McpRoute
+from agentic_search.server.rate_limit import LimitTurns, RateLimit
 from graph.factory import server_services
 from search_core.errors import AgenticSearchError
 
@@ -22,17 +23,22 @@ from search_core.errors import AgenticSearchError
 def make_app(
     *behind_the_guard: Middleware,
     before_serving: Callable[[ASGIApp], Awaitable[None]] | None = None,
+    waiting_threads: WaitingThreads = listed_as_interrupted,
+    redis_url: str | None = None,
 ) -> FastAPI:
-    mcp = McpRoute()
+    """`redis_url` is given where this process is one of several workers."""
+    mcp = McpRoute(stateless=bool(redis_url))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         await asyncio.to_thread(server_logins)  # makes the services too, and fails on a missing key
+        per_minute = server_services().settings.access.turns_per_minute
+        app.state.rate_limit = await asyncio.to_thread(RateLimit, per_minute, redis_url)
         app.state.library = Library(server_services())
         app.state.library.start()
         if before_serving:
             await before_serving(app)
-        sweeping = asyncio.create_task(expire_approvals(app))
+        sweeping = asyncio.create_task(expire_approvals(app, waiting_threads))
         async with mcp.running(server_services()):
             yield
         sweeping.cancel()
@@ -41,7 +47,9 @@ def make_app(
     app = FastAPI(
         lifespan=lifespan,
         openapi_url=None,
-        middleware=[Middleware(Guard), *behind_the_guard],
+        # Its spans would hold the names of files.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+        middleware=[Middleware(Guard), Middleware(LimitTurns), *behind_the_guard],
         exception_handlers={AgenticSearchError: _one_line},
     )
     app.include_router(page.router)

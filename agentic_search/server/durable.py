@@ -21,7 +21,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from agentic_search.server import FOLDER, GRAPH
 from agentic_search.server.app import make_app
 from agentic_search.server.logins import SERVER, server_logins
-from agentic_search.server.own_api import own_api
+from agentic_search.server.logs import log_as_json_lines
+from agentic_search.server.own_api import own_api, stop_runs
 from agentic_search.server.records import ThreadRecord, ThreadRecords
 from graph.factory import server_services
 from search_core.access import User
@@ -62,7 +63,7 @@ class Recorder:
             await self._app(scope, receive, send)
             return
         if changes and scope["method"] == "DELETE":
-            await _stop_runs(scope["app"], scope["state"]["user"], changes[1])
+            await stop_runs(scope["app"], scope["state"]["user"], changes[1])
         succeeded = False
 
         async def send_once_recorded(message: Message) -> None:
@@ -92,13 +93,9 @@ class Recorder:
                 await threads.update(thread_id, metadata={_LAST_ACTIVE: None})
 
 
-async def _stop_runs(app: ASGIApp, user: User, thread_id: str) -> None:
-    """A run would go on writing checkpoints for its deleted thread."""
-    runs = own_api(app, user).runs
-    with suppress(httpx.HTTPStatusError):  # not this user's thread, or the run has just ended
-        for run in await runs.list(thread_id):
-            if run["status"] in ("pending", "running"):
-                await runs.cancel(thread_id, run["run_id"], wait=True)
+async def _prepare(app: ASGIApp) -> None:
+    log_as_json_lines()
+    await _restore_threads(app)
 
 
 async def _restore_threads(app: ASGIApp) -> None:
@@ -127,4 +124,4 @@ def _folder() -> Path:
     return server_services().home / FOLDER
 
 
-app = make_app(Middleware(Recorder), before_serving=_restore_threads)
+app = make_app(Middleware(Recorder), before_serving=_prepare)

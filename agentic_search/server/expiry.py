@@ -3,11 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 
 import httpx
-from langgraph_sdk.client import LangGraphClient
-from langgraph_sdk.schema import Thread
+from langgraph_sdk.errors import ConflictError
+from langgraph_sdk.schema import Interrupt
 from starlette.types import ASGIApp
 
 from agentic_search.server import GRAPH
@@ -21,47 +24,59 @@ _PAGE = 100
 logger = logging.getLogger(__name__)
 
 
-async def expire_approvals(app: ASGIApp) -> None:
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    thread: str
+    interrupts: Sequence[Interrupt]
+    asker: Callable[[], Awaitable[User]]
+
+
+WaitingThreads = Callable[[ASGIApp], Awaitable[list[Waiting]]]
+
+
+async def expire_approvals(app: ASGIApp, waiting_threads: WaitingThreads) -> None:
     """Runs until it is cancelled. The gate itself refuses a late reply, so a slow sweep sends nothing."""
     while True:
         await asyncio.sleep(_EVERY_SECONDS)
         try:
-            await sweep(app)
-        except httpx.HTTPError as error:
+            await sweep(app, waiting_threads)
+        except Exception as error:  # the sweep must outlive any outage of what holds the threads
             logger.warning("Could not list the approvals (%s); trying again.", type(error).__name__)
 
 
-async def sweep(app: ASGIApp) -> None:
-    for thread in [thread async for thread in _waiting_threads(own_api(app))]:
+async def sweep(app: ASGIApp, waiting_threads: WaitingThreads) -> None:
+    for waiting in await waiting_threads(app):
         try:
-            await _expire(app, thread)
+            await _expire(app, waiting)
         except (httpx.HTTPError, LookupError, TypeError) as error:
-            logger.warning("Could not expire thread %s (%s).", thread["thread_id"], type(error).__name__)
+            logger.warning("Could not expire thread %s (%s).", waiting.thread, type(error).__name__)
 
 
-async def _waiting_threads(client: LangGraphClient) -> AsyncIterator[Thread]:
-    offset = 0
-    while threads := await client.threads.search(
-        status="interrupted", limit=_PAGE, offset=offset, select=["thread_id", "interrupts"]
+async def listed_as_interrupted(app: ASGIApp) -> list[Waiting]:
+    found: list[Waiting] = []
+    while threads := await own_api(app).threads.search(
+        status="interrupted", limit=_PAGE, offset=len(found), select=["thread_id", "interrupts"]
     ):
         for thread in threads:
-            yield thread
-        offset += _PAGE
+            pending = [interrupt for task in (thread.get("interrupts") or {}).values() for interrupt in task]
+            found.append(Waiting(thread["thread_id"], pending, partial(_asker, app, thread["thread_id"])))
+    return found
 
 
-async def _expire(app: ASGIApp, thread: Thread) -> None:
-    pending = (interrupt for task in (thread.get("interrupts") or {}).values() for interrupt in task)
-    expired = {each["id"]: "expired" for each in pending if each["value"]["expires_at"] <= time.time()}
-    if expired:
+async def _expire(app: ASGIApp, waiting: Waiting) -> None:
+    due = (each for each in waiting.interrupts if each["value"]["expires_at"] <= time.time())
+    if expired := {each["id"]: "expired" for each in due}:
         # The turn goes on with its local searches, which must see what its owner sees and no more.
-        await own_api(app, await _asker(app, thread["thread_id"])).runs.create(
-            thread["thread_id"],
-            GRAPH,
-            command={"resume": expired},
-            multitask_strategy="reject",
-            stream_mode=["values", "messages-tuple", "custom"],
-            stream_resumable=True,
-        )
+        runs = own_api(app, await waiting.asker()).runs
+        with suppress(ConflictError):  # its owner, or another worker, was quicker
+            await runs.create(
+                waiting.thread,
+                GRAPH,
+                command={"resume": expired},
+                multitask_strategy="reject",
+                stream_mode=["values", "messages-tuple", "custom"],
+                stream_resumable=True,
+            )
 
 
 async def _asker(app: ASGIApp, thread: str) -> User:

@@ -40,7 +40,7 @@ class Logins:
     async def user_of(self, headers: Mapping[str, str]) -> User:
         """`headers` has lower-case names."""
         scheme, _, value = headers.get("authorization", "").partition(" ")
-        if _digest(scheme) == _digest(self._own_secret):
+        if self.is_own_call(headers):
             name, *groups = json.loads(value)
             return User(name, tuple(groups))
         if self._settings.login == "none":
@@ -53,6 +53,9 @@ class Logins:
         if not self._tokens:
             raise _refusal("This key is not known. Check it, or ask the operator for one.")
         return await asyncio.to_thread(self._tokens.user_of, credential)
+
+    def is_own_call(self, headers: Mapping[str, str]) -> bool:
+        return _digest(headers.get("authorization", "").partition(" ")[0]) == _digest(self._own_secret)
 
     def as_configured_now(self, user: User) -> User:
         """The groups of a user with a key may have changed since they were noted."""

@@ -16,10 +16,14 @@ from search_core.services import Services
 class McpRoute:
     _sessions: StreamableHTTPSessionManager
 
+    def __init__(self, *, stateless: bool) -> None:
+        """`stateless` is for several workers, where a client's next request may reach another process."""
+        self._stateless = stateless
+
     @asynccontextmanager
     async def running(self, services: Services) -> AsyncIterator[None]:
-        tools = await asyncio.to_thread(McpTools, services)
-        self._sessions = StreamableHTTPSessionManager(tools.server)
+        tools = await asyncio.to_thread(McpTools, services, asks_for_approval=not self._stateless)
+        self._sessions = StreamableHTTPSessionManager(tools.server, stateless=self._stateless)
         async with self._sessions.run():
             yield
 

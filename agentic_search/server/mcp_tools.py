@@ -27,13 +27,18 @@ _NO_ELICITATION = (
     "Nothing was sent to the web: each query needs the user's approval, and this MCP client does not "
     "support elicitation. Use a client that does."
 )
+_NO_WAITING = (
+    "Nothing was sent to the web: each query needs the user's approval, which a server with several workers "
+    "cannot ask for over MCP. Use the chat page, or `agentic-search mcp`."
+)
 
 Context = ServerRequestContext[Any, Any]
 Reply = types.CallToolResult | types.InputRequiredResult
 
 
 class McpTools:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, *, asks_for_approval: bool = True) -> None:
+        self._asks_for_approval = asks_for_approval
         self._turns = Turns(services)
         self._tools = {tool.name: tool for tool in offered_tools(services.settings)}
         self._waiting: dict[tuple[User | None, str], WaitingTurn] = {}
@@ -67,6 +72,8 @@ class McpTools:
 
         async def run(approve: Approve) -> Result:
             question, language = tool.read(call.arguments or {})
+            if user:
+                await context.request.app.state.rate_limit.count_turn(user)  # type: ignore[union-attr]
             with running_as(user):
                 given = {"instruction": question, "language": language}
                 return await self._turns.run(
@@ -80,9 +87,9 @@ class McpTools:
             )
             return read_form(request, filled)
 
-        if not can_elicit(context.session.client_capabilities):
+        if not (self._asks_for_approval and can_elicit(context.session.client_capabilities)):
             result = await run(None)
-            told = [_NO_ELICITATION] * bool(result.withheld)
+            told = [_NO_ELICITATION if self._asks_for_approval else _NO_WAITING] * bool(result.withheld)
             return _reply(result.model_copy(update={"notes": [*result.notes, *told]}))
         if context.session.can_send_request:
             return _reply(await run(elicit))

@@ -27,7 +27,9 @@ async def _own_threads_only(ctx: Auth.types.AuthContext, value: Any) -> Auth.typ
         return None
     owner = {"owner": ctx.user.identity}
     if ctx.action in ("create", "update", "create_run"):
-        value.setdefault("metadata", {}).update(owner)
+        if not isinstance(value.get("metadata"), dict):
+            value["metadata"] = {}
+        value["metadata"].update(owner)
     if ctx.action == "create_run":
         # An approval that expires is resumed with the groups of the run that asked for it.
         value["metadata"]["groups"] = list(ctx.permissions)

@@ -23,24 +23,32 @@ _TRACING_HEADERS = (b"langsmith-trace", b"baggage")
 
 
 async def vetted(scope: Scope, receive: Receive) -> Receive:
-    """Changes the headers in `scope`, and returns where to read the new body."""
-    scope["headers"] = [header for header in scope["headers"] if header[0] not in _TRACING_HEADERS]
+    """Changes the headers in `scope`, and returns where to read the new body.
+
+    That body is `state.body` as it stands when it is read, so a later middleware may still change it.
+    """
+    _drop_headers(scope, _TRACING_HEADERS)
+    payload = scope["state"]["body"] = {}
     if not _STANDARD_API.fullmatch(scope["path"]):
         return receive
-    body = await _read(Request(scope, receive))
-    if body:
-        payload = _vet(_parse(body))
+    if body := await _read(Request(scope, receive)):
+        payload |= _vet(_parse(body))
         if payload.get("params"):  # where the event-streaming protocol has a run's settings
             payload["params"] = _vet(_object(payload["params"], '"params"'))
-        body = json.dumps(payload).encode()
-        others = (header for header in scope["headers"] if header[0] != b"content-length")
-        scope["headers"] = [*others, (b"content-length", b"%d" % len(body))]
-    unread: list[Message] = [{"type": "http.request", "body": body}]
+        _drop_headers(scope, [b"content-length"])
+    unread = [payload]
 
     async def replay() -> Message:
-        return unread.pop() if unread else await receive()
+        if not unread:
+            return await receive()
+        changed = json.dumps(unread.pop()).encode()
+        return {"type": "http.request", "body": changed if body else b""}
 
     return replay
+
+
+def _drop_headers(scope: Scope, names: Collection[bytes]) -> None:
+    scope["headers"] = [header for header in scope["headers"] if header[0] not in names]
 
 
 async def _read(request: Request) -> bytes:

@@ -43,14 +43,19 @@ def documents(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def server(stand_ins, issuer, documents, tmp_path_factory):
+def configuration(stand_ins, issuer, documents):
     access = {
         "folders": team.write_documents(documents),
         "oidc": issuer.settings,
         "origins": ["https://chat.example.com"],
         "maxUploadMegabytes": 1,
+        "turnsPerMinute": team.TURNS_PER_MINUTE,
     }
-    configuration = team.configuration(*stand_ins, access, domains=["127.0.0.1"])
+    return team.configuration(*stand_ins, access, domains=["127.0.0.1"])
+
+
+@pytest.fixture(scope="package")
+def server(configuration, documents, tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     with serving(folder, configuration, docs=[documents], users=team.USERS) as started:
         started.indexed("ann")

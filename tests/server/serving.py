@@ -52,13 +52,19 @@ class Server:
             return {file["name"]: file for file in eventually(listing)["files"]}
 
 
+def with_logins(configuration, users):
+    """Returns the configuration, and the environment that holds the keys."""
+    logins = [{"name": name, "keyVariable": f"KEY_{name}", "groups": users[name]} for name in users]
+    access = {"users": logins} | configuration.get("access", {})
+    return configuration | {"access": access}, {f"KEY_{name}": key_of(name) for name in users}
+
+
 @contextmanager
 def serving(folder, configuration, *, docs=(), home=None, users=None, port=None):
     home, port, users = home or folder / "home", port or free_port(), users or {}
-    logins = [{"name": name, "keyVariable": f"KEY_{name}", "groups": users[name]} for name in users]
-    access = {"users": logins} | configuration.get("access", {})
-    (folder / "config.json").write_text(json.dumps(configuration | {"access": access}))
+    configuration, keys = with_logins(configuration, users)
+    (folder / "config.json").write_text(json.dumps(configuration))
     command = [sys.executable, "-m", "agentic_search", "serve", "--config", "config.json"]
     command += ["--home", home, "--port", port, *(part for path in docs for part in ("--docs", path))]
-    with running(command, port, folder, **{f"KEY_{name}": key_of(name) for name in users}) as process:
+    with running(command, port, folder, **keys) as process:
         yield Server(f"http://127.0.0.1:{port}", home, folder / f"server-{port}.log", process)

@@ -3,6 +3,7 @@
 from tests.server.serving import GRAPH
 
 USERS = {"ann": ["finance"], "bob": ["legal"]}
+TURNS_PER_MINUTE = 150
 MERGER = "The merger with Zorvath AG is valued at EUR 731 million"
 CANTEEN = "The canteen opens at 11:45 on weekdays"
 RATE = "The rate is 4.25% today"

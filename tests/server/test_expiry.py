@@ -33,5 +33,5 @@ async def test_the_sweep_goes_on_past_bad_threads(monkeypatch):
         resumed.append((thread, request.headers["authorization"].partition(" ")[2]))
         return {}
 
-    await expiry.sweep(api)
+    await expiry.sweep(api, expiry.listed_as_interrupted)
     assert resumed == [("due", '["ann", "finance"]')]

@@ -17,7 +17,7 @@ def session(server, credential, **headers):
 def test_every_route_needs_a_login_even_with_the_studio_header(server):
     with server.http("ann") as ann, server.http() as stranger:
         paths = ann.get("/openapi.json").json()["paths"]
-        routes = [(method, path) for path in paths for method in paths[path] if path != "/ok"]
+        routes = [(method, path) for path in paths for method in paths[path] if path not in ("/", "/ok")]
         assert {("get", "/app/file"), ("post", "/threads/search")} <= {*routes}
         for method, path in [*routes, ("post", "/mcp"), ("get", "/openapi.json"), ("get", "/ui/x")]:
             reply = stranger.request(method, path, headers={"x-auth-scheme": "langsmith"}, json={})

@@ -5,7 +5,9 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+import httpx
 import pytest
 
 from evals.stand_ins.model import Fault, says
@@ -108,7 +110,8 @@ def test_a_thread_deleted_mid_turn_leaves_nothing_under_its_id(ann, bob, model):
 def test_a_new_question_replaces_a_pending_approval(bob, web):
     thread, _ = ask(bob, TODAY)
     assert CANTEEN in ask(bob, OPENING, thread)[1]["result"]["answer"]
-    resume(bob, thread)
+    with suppress(httpx.HTTPStatusError):  # Aegra refuses what the single server overlooks
+        resume(bob, thread)
     assert web.requests == []
 
 

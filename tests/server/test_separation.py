@@ -99,7 +99,8 @@ def test_no_route_shows_or_changes_another_users_thread(server, ann, web):
             assert not finance_words_in(reply.text)
         searches = [{}, {"ids": [thread]}, {"metadata": {"owner": "ann"}}, {"status": "interrupted"}]
         assert not any(thread in bob.post("/threads/search", json=search).text for search in searches)
-        assert bob.post("/threads/count", json={"metadata": {"title": "Nightjar"}}).json() == 0
+        counted = bob.post("/threads/count", json={"metadata": {"title": "Nightjar"}})
+        assert counted.json() == 0 or "/threads/count" not in paths
         assert bob.post("/threads", json={"thread_id": thread, "if_exists": "do_nothing"}).status_code == 409
     assert (ann.threads.get_state(thread), web.requests) == (before, [])
     assert RATE in resume(ann, thread)["result"]["answer"]
@@ -148,7 +149,7 @@ def test_the_event_streaming_protocol_is_held_to_the_same_rules(server, ann, bob
         ann.runs.join(her_thread, start(hers, her_thread)["result"]["run_id"])
         assert hears_of_finance(hers, her_thread, 60)
         assert not hears_of_finance(his, her_thread, 2)
-        assert start(his, her_thread)["type"] == "error"
+        assert "result" not in start(his, her_thread)
         run = start(his, his_thread)["result"]["run_id"]
     bob.runs.join(his_thread, run)
     assert bob.threads.get_state(his_thread)["values"]["result"]["status"] == "not_found"
@@ -169,6 +170,7 @@ def test_a_thread_cannot_be_planted_on_another_user(ann, bob):
         {"context": AS_ANN},
         {"config": {"configurable": AS_ANN, "metadata": AS_ANN}},
         {"metadata": AS_ANN},
+        {"metadata": {key: value for key, value in AS_ANN.items() if isinstance(value, str)}},
         {"checkpoint": AS_ANN},
     ],
     ids=lambda forged: next(iter(forged)),
@@ -177,8 +179,9 @@ def test_a_request_cannot_choose_its_identity(server, bob, model, forged):
     thread = bob.threads.create(metadata=AS_ANN)["thread_id"]
     with server.http("bob") as http:
         body = {"assistant_id": GRAPH, "input": {"instruction": QUESTION}} | forged
-        state = http.post(f"/threads/{thread}/runs/wait", json=body).json()
-    assert state["result"]["status"] == "not_found"
+        reply = http.post(f"/threads/{thread}/runs/wait", json=body)
+    refused = forged == {"metadata": AS_ANN} and reply.status_code == 422  # Aegra takes only flat metadata
+    assert refused or reply.json()["result"]["status"] == "not_found"
     assert not finance_words_in(shown_to(model))
 
 

@@ -55,7 +55,7 @@ export function joinRun(thread, run, signal) {
 }
 
 export function cancelRun(thread, run) {
-  return request("POST", `/threads/${thread}/runs/${run}/cancel?action=interrupt&wait=true`);
+  return request("POST", `/threads/${thread}/runs/${run}/cancel?action=interrupt&wait=1`);
 }
 
 /** Calls `onEvent(name, data)` for each event of a started or joined run, until its stream ends. */

@@ -1,0 +1,56 @@
+"""What `serve` and `cluster` check before they start, and say once they have."""
+
+import socket
+import threading
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import httpx
+
+from agentic_search.cli.terminal import print_note, results, styled
+from agentic_search.server.logins import Logins
+from search_core.documents.scanning import resolve_roots
+from search_core.errors import ConfigError
+from search_core.services import Services
+from search_core.settings.access import is_loopback
+from search_core.settings.loading import find_home, load_settings
+
+
+def checked_services(options: Namespace) -> Services:
+    settings, home = load_settings(options.config), find_home(options.home)
+    watched = resolve_roots([*map(Path, settings.watch), *map(Path, options.docs)], str(home))
+    services = Services(settings.model_copy(update={"watch": tuple(watched)}), home)
+    if settings.access.login == "none" and not is_loopback(options.host):
+        raise ConfigError(
+            f'On {options.host} anyone could read your documents. Add "users" or "oidc" under "access" first.'
+        )
+    services.search_types  # noqa: B018  (a bad tool fails here, in one line)
+    Logins(settings.access)  # and so does a missing key
+    return services
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except (OSError, OverflowError) as error:
+        raise ConfigError(
+            f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
+        ) from None
+
+
+def announce_when_up(host: str, port: int, services: Services) -> None:
+    address = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+    model = services.models.get(None).endpoint.description
+    threading.Thread(target=_announce, args=(address, model), daemon=True).start()
+
+
+def _announce(address: str, model: str) -> None:
+    while True:
+        try:
+            httpx.get(f"{address}/ok", trust_env=False)
+            break
+        except httpx.TransportError:
+            time.sleep(0.2)
+    results.print(styled(f"Chat page and API: {address}", "bold"), styled(f"Model: {model}"), sep="\n")
+    print_note("Stop with Ctrl+C.")

@@ -1,0 +1,1 @@
+"""What a worker adds to Aegra, so that it keeps the single server's promises."""

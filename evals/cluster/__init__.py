@@ -1,0 +1,1 @@
+"""Trials of `agentic-search cluster`, with real processes on loopback and the scripted model."""
