@@ -36,6 +36,15 @@ class TimedTurn:
         return chain
 
     @property
+    def model_seconds(self) -> float:
+        """For how long some call was under way."""
+        seconds = busy_until = 0.0
+        for call in self.calls:
+            ended = max(call.started + self.delays.of_call(call), busy_until)
+            seconds, busy_until = seconds + ended - max(call.started, busy_until), ended
+        return seconds
+
+    @property
     def floor(self) -> float:
         """The wait for a web turn's first token if only the model, the engine and the pages took time."""
         writing = sum(map(self.delays.of_call, self.in_series[:-1])) + self.delays.first_token
