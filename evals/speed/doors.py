@@ -46,14 +46,14 @@ class ServerApi:
             thread,
             GRAPH,
             input={"messages": [{"type": "human", "content": question}]},
-            stream_mode=["messages-tuple"],
+            stream_mode=["messages-tuple", "updates"],
             if_not_exists="create",
         )
         async for part in parts:
             if part.event == "error":
                 raise InputError(f"The server failed: {part.data}")
-            if part.event == "messages" and (result := part.data[0]["additional_kwargs"].get("result")):
-                self.seconds_in_the_graph.append(result["usage"]["seconds"])
+            if part.event == "updates" and "follow_up" in part.data:
+                self.seconds_in_the_graph.append(part.data["follow_up"]["result"]["usage"]["seconds"])
             elif part.event == "messages":
                 yield part.data[0]["content"]
 

@@ -40,8 +40,8 @@ def as_table(figures: Sequence[Figure]) -> str:
     rows = [
         (
             f.work,
-            _amount(f.ours, f.unit),
-            f"{_amount(f.baseline, f.unit)}, {f.baseline_name}",
+            with_unit(f.ours, f.unit),
+            f"{with_unit(f.baseline, f.unit)}, {f.baseline_name}",
             f.ratio,
             f.note,
         )
@@ -51,5 +51,5 @@ def as_table(figures: Sequence[Figure]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _amount(value: float, unit: str) -> str:
+def with_unit(value: float, unit: str) -> str:
     return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"

@@ -8,13 +8,14 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from random import random
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from agentic_search import Assistant
 from evals.speed.company import COMPANY, company_questions
-from evals.speed.doors import CommandLine, browsing, serving
+from evals.speed.doors import CommandLine, ServerApi, browsing, serving
 from evals.speed.figures import Figure
 from evals.speed.ideal_model import TimedQuestion
 from evals.speed.stage import INSTANT, Delays, Stage, staged
@@ -106,6 +107,18 @@ class _Trials:
         work, note = f"{name}: {len(together)} turns at once", f"the slowest {max(together):.1f} s"
         self.figures.append(Figure(work, "s", median(together), alone, "one alone", note))
 
+    async def queue_delay(self, server: ServerApi) -> None:
+        waits = []
+        for _ in range(3 * self.options.repeats):
+            await asyncio.sleep(random())  # or every run would meet the server's polling at the same point
+            turn = await self.turn(server.tokens, str(uuid4()), _ONE, INSTANT)
+            waits.append((1000 * (turn.end - server.seconds_in_the_graph[-1]), turn.end * 1000))
+        outside, whole = map(median, zip(*waits, strict=True))
+        note = f"{outside:.0f} ms in the server's queue and streams"
+        self.figures.append(
+            Figure("server: instant model", "ms", whole, whole - outside, "in the graph", note)
+        )
+
     def _stored(self) -> int:
         return sum(file.stat().st_size for file in self.home.rglob("*.sqlite"))
 
@@ -128,6 +141,7 @@ async def _on_the_server(trials: _Trials, config: Path) -> None:
         return
     async with serving(config, trials.home) as server:
         await trials.small_and_large("server", server.tokens)
+        await trials.queue_delay(server)
         await trials.at_once("server", server.tokens)
         thread = await trials.long_thread("server", server.tokens, server.seconds_in_the_graph)
         await trials.beside_the_floor("server: one fact in the long thread", server.tokens, _ONE, thread)

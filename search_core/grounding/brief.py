@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from search_core.arithmetic.questions import asks_for_arithmetic
+from search_core.evidence.coverage import share_held
 from search_core.evidence.excerpts import Excerpt
+from search_core.evidence.sentences import refers_back
 from search_core.grounding.second_reading import SecondReading, disputed, read_again, table_rows
 from search_core.models.span_reader import SpanReader
 from search_core.text.sentences import split_sentences
+from search_core.text.words import search_terms
+
+_SHARE_THAT_SETTLES = 0.6
 
 
 @dataclass(frozen=True)
@@ -33,17 +38,33 @@ def read_first(brief: Brief, asked: Sequence[str], rejected_draft: str | None, r
         readings = [reading for reading in readings if reading not in left_to_tables]
     if unanswered := Brief(question, excerpts, readings).unanswered:
         question = " ".join(each for each in asked if each not in unanswered)
-    overruled = rejected_draft is not None and any(r["is_sure"] for r in disputed(readings, rejected_draft))
-    narrowed = _narrowed_to(readings, excerpts) if overruled else []
-    return Brief(question, narrowed or excerpts, readings, is_narrowed=bool(narrowed))
+    narrowed = _narrowed_to(readings, excerpts)
+    if rejected_draft is None:
+        narrows = len(asked) == 1 and _settles(readings, narrowed)
+    else:  # told its fault, a small model just repeats it
+        narrows = bool(narrowed) and any(each["is_sure"] for each in disputed(readings, rejected_draft))
+    return Brief(question, narrowed if narrows else excerpts, readings, is_narrowed=narrows)
+
+
+def _settles(readings: Sequence[SecondReading], narrowed: Sequence[Excerpt]) -> bool:
+    """A sure reading would overrule the writer anyway, and on a CPU each sentence more is a wait.
+
+    A nested question also needs the sentences that lead to its answer, and they hold much of its wording.
+    """
+    held = set(search_terms(" ".join(excerpt.labelled for excerpt in narrowed)))
+    return bool(readings) and all(
+        each["is_sure"] and share_held(each["question"], held) >= _SHARE_THAT_SETTLES for each in readings
+    )
 
 
 def _narrowed_to(readings: Sequence[SecondReading], excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """Only the sentences that hold the encoder's answers. Told its fault, a small model just repeats it."""
+    """Only the sentences that hold the encoder's answers, each with the one that it refers back to."""
     answers = [reading["answer"] for reading in readings if reading["answer"]]
     narrowed = []
     for excerpt in excerpts:
         sentences = split_sentences(excerpt.text)
-        if holding := [sentence for sentence in sentences if any(answer in sentence for answer in answers)]:
-            narrowed.append(Excerpt(excerpt.passage, " ".join(holding)))
+        holding = {at for at, text in enumerate(sentences) if any(answer in text for answer in answers)}
+        holding |= {at - 1 for at in holding if at and refers_back(sentences[at])}
+        if holding:
+            narrowed.append(Excerpt(excerpt.passage, " ".join(sentences[at] for at in sorted(holding))))
     return narrowed

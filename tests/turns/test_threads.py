@@ -1,4 +1,12 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+
 from evals.stand_ins.model import Fault, plan, says
+from graph.turn import build_graph
+from search_core.errors import StorageError
 
 IN_2025 = "Revenue was EUR 48.6 million in 2025"
 IN_2024 = "In 2024 revenue was EUR 40.5 million"
@@ -67,3 +75,26 @@ def test_a_follow_up_that_the_planner_left_as_it_was_gets_its_subject(assistant,
     writing = model.calls_of("answer")[-1]
     assert writing.question == "Tidewise Analytics was founded by Callum Reid. How much did it cost?"
     assert writing.cite("EUR 5.2 million") == "[1]"
+
+
+async def test_what_a_turn_stores_on_a_server_does_not_grow_with_its_thread(assistant, model):
+    model.script(answer=says(IN_2025))
+    saver, config, sizes = InMemorySaver(), {"configurable": {"thread_id": "t"}}, []
+    graph = build_graph(assistant.services, saver)
+    for _ in range(8):
+        state = await graph.ainvoke({"messages": [("user", "What was the revenue in 2025?")]}, config)
+        sizes.append(sum(len(blob) for _, blob in saver.blobs.values()))
+    await assistant.services.models.aclose()
+    assert len({message.id for message in state["messages"]}) == 16
+    assert sizes[-1] - sizes[-2] < 1.05 * (sizes[1] - sizes[0])
+
+
+def test_a_damaged_or_newer_file_of_threads_is_reported(assistant, company_home):
+    file = company_home / "threads.sqlite"
+    with closing(sqlite3.connect(file)) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(StorageError, match="newer agentic-search"):
+        assistant.ask("Hello", thread="t")
+    file.write_text("not a database, but long enough to be read as one" * 20)
+    with pytest.raises(StorageError, match="cannot be used"):
+        assistant.ask("Hello", thread="t")
