@@ -1,9 +1,8 @@
-"""The figures in docs/documents.md: python -m tests.documents.measure office|filings|kills|scale|long-pdf"""
+"""The figures in docs/documents.md: python -m tests.documents.measure office|filings|kills"""
 
 import json
 import random
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -14,29 +13,9 @@ from pathlib import Path
 
 from search_core.models.embeddings import make_embedder
 from search_core.settings.index import IndexSettings
-from tests.documents.files import column, pdf, write
 from tests.documents.library import Library
 from tests.documents.test_interruptions import PROJECT, QUERIES, fill
 from tests.shared_data import public_set
-
-
-def timed_sync(label, library, folder):
-    start, cpu, read_by = time.monotonic(), cpu_seconds(), {}
-
-    def note(progress):
-        read_by[progress.stage] = time.monotonic() - start, cpu_seconds() - cpu
-
-    report = library.sync(folder, on_progress=note)
-    print(
-        f"{label}: {time.monotonic() - start:.2f} s ({cpu_seconds() - cpu:.2f} s CPU), "
-        f"keyword-searchable at {read_by.get('reading', [0])[0]:.2f} s, {len(report.failed)} failed, peak MB "
-        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} "
-        f"(worker {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024})"
-    )
-
-
-def cpu_seconds():
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
 
 
 def cases(path):
@@ -45,7 +24,7 @@ def cases(path):
 
 def office(scratch):
     folder, library = public_set("office"), Library(scratch, make_embedder(IndexSettings()))
-    timed_sync("office", library, folder / "files")
+    library.sync(folder / "files")
     for case in cases(folder / "expected.jsonl"):
         found = library.index.search(case["phrase"], top=5)
         hits = [p.source.endswith(case["file"]) and case["phrase"] in " ".join(p.text.split()) for p in found]
@@ -57,7 +36,6 @@ def filings(scratch):
     from search_core.documents.pdf import read_pdf_bytes
 
     folder = public_set("financebench")
-    timed_sync("filings", Library(scratch), folder / "pdfs")
     pages, right = {}, []
     for path in (folder / "pdfs").iterdir():
         for passage in read_pdf_bytes(path.read_bytes(), path.name):
@@ -99,29 +77,6 @@ def kills(scratch):
     print(f"{same} of {killed} killed runs resumed to the same files, tables, passages and scores")
 
 
-def scale(scratch, count="10000"):
-    chance = random.Random(1)
-    for number in range(int(count)):
-        text = f"# Note {number}\n\n{sentences(chance, 4)}"
-        write(scratch / "drive" / str(number % 100) / f"{number}.{('md', 'txt')[number % 2]}", text)
-    time.sleep(2)
-    library = Library(scratch / "home")
-    timed_sync(f"{count} new files", library, scratch / "drive")
-    timed_sync(f"{count} unchanged files", library, scratch / "drive")
-
-
-def long_pdf(scratch, count="2000"):
-    chance = random.Random(1)
-    pages = (column(72, [sentences(chance, 1) for _ in range(45)]) for _ in range(int(count)))
-    timed_sync(f"{count} pages", Library(scratch / "home"), write(scratch / "a.pdf", pdf(*pages)))
-
-
-def sentences(chance, count):
-    return " ".join(
-        f"The {' '.join(f'w{chance.randrange(20_000)}' for _ in range(11))}." for _ in range(count)
-    )
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        globals()[sys.argv[1].replace("-", "_")](Path(folder).resolve(), *sys.argv[2:])
+        globals()[sys.argv[1]](Path(folder).resolve())
