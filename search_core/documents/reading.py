@@ -23,7 +23,8 @@ from search_core.errors import AgenticSearchError, UnreadableFileError
 from search_core.passages import Passage
 from search_core.settings.reading import ReadingSettings
 from search_core.tables.row_passages import sheet_passages
-from search_core.text.decoding import decode_text
+from search_core.tables.sheets import DELIMITED_SUFFIXES
+from search_core.text.decoding import decode_text, encoding_of
 
 TEXT_READERS: dict[Format, Callable[[str], Document]] = {
     "text": read_text,
@@ -49,7 +50,7 @@ def read_passages(path: Path, settings: ReadingSettings) -> list[Passage]:
 class Reader:
     def __init__(self, settings: ReadingSettings, on_scanned_page: Callable[[], None] | None = None) -> None:
         self.notes: list[str] = []
-        """The parts of a readable file that were not read."""
+        """The parts of a readable file that were not read, or may be misread."""
         self._settings = settings
         self._ocr = Ocr(on_scanned_page) if settings.ocr else None
 
@@ -59,13 +60,16 @@ class Reader:
         with as_unreadable():
             check_size(path.stat().st_size, self._settings)
             check_archive(path, self._settings)
-            passages = (
-                sheet_passages(path) if kind == "sheets" else self._document_passages(path, kind, depth)
-            )
+            passages = self._rows(path) if kind == "sheets" else self._document_passages(path, kind, depth)
         if not passages:
             unread_scan = kind in ("pdf", "image") and not self._ocr
             raise UnreadableFileError("it holds no text" + ", and ocr is turned off" * unread_scan)
         return passages
+
+    def _rows(self, path: Path) -> list[Passage]:
+        if path.suffix.lower() in DELIMITED_SUFFIXES:
+            self._noted_encoding(path.read_bytes())
+        return sheet_passages(path)
 
     def _document_passages(self, path: Path, kind: Format, depth: int) -> list[Passage]:
         document = self._document(path, kind)
@@ -78,12 +82,27 @@ class Reader:
 
     def _document(self, path: Path, kind: Format) -> Document:
         if kind in TEXT_READERS:
-            return TEXT_READERS[kind](_text_of(path))
+            return TEXT_READERS[kind](self._text(path.read_bytes()))
         if kind == "pdf":
             return read_pdf(path.read_bytes(), self._ocr)
         if kind == "image":
             return read_image(path, self._ocr) if self._ocr else Document([])
         return _FILE_READERS[kind](path)
+
+    def _text(self, data: bytes) -> str:
+        text = decode_text(data, self._noted_encoding(data)).rstrip("\0")
+        if text.count("\0") > max(len(text) / 1000, 1):
+            raise UnreadableFileError("it holds binary data, not text")
+        return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+
+    def _noted_encoding(self, data: bytes) -> str:
+        """A file does not say which code page it is in, so that is a guess, and the user is told."""
+        encoding = encoding_of(data)
+        if not (data.isascii() or encoding.lower().startswith("utf")):
+            self.notes.append(
+                f"it is not Unicode, and was read as {encoding}; if its letters look wrong, save it as UTF-8"
+            )
+        return encoding
 
     def _attached_passages(self, attachment: Attachment, depth: int) -> list[Passage]:
         place = f"attachment {attachment.name}"
@@ -100,13 +119,6 @@ class Reader:
         return [
             replace(passage, place=", ".join(filter(None, (place, passage.place)))) for passage in passages
         ]
-
-
-def _text_of(path: Path) -> str:
-    text = decode_text(path.read_bytes()).rstrip("\0")
-    if text.count("\0") > max(len(text) / 1000, 1):
-        raise UnreadableFileError("it holds binary data, not text")
-    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

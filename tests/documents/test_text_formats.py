@@ -6,19 +6,57 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from search_core.documents.chunking import passages_from_markdown
+from search_core.documents.reading import Reader
 from search_core.errors import UnreadableFileError
+from search_core.settings.reading import ReadingSettings
 from search_core.text.decoding import decode_text
-from tests.documents.files import lines_of, read
+from tests.documents.files import lines_of, read, write
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("text", ["Café;12,50 €\n", "name,price\nJosé,£5\n", "Müller’s “Größe” – 5"])
+@pytest.mark.parametrize(
+    "text", ["Artikel;Preis\nCafé;12,50 €\n", "name,price\nJosé,£5\n", "Müller’s “Größe” – 5"]
+)
 def test_short_files_are_decoded(text, encoding):
     assert decode_text(text.encode(encoding)) == text
 
 
 def test_an_accent_far_into_a_file_is_decoded():
     assert decode_text(("a,b\n" * 100_000 + "José,1").encode("cp1252")).endswith("José,1")
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize(
+    ("encoding", "head", "cell"),
+    [
+        ("cp1251", "Имя", "Иванов"),
+        ("shift_jis", "名前", "田中"),
+        ("gbk", "姓名", "张三"),
+        ("euc-kr", "이름", "김철수"),
+        ("cp1253", "Όνομα", "Νίκος"),
+        ("cp1252", "Name", "Muñoz £5"),
+    ],
+)
+def test_a_code_page_is_read_rightly_and_named(tmp_path, name, encoding, head, cell):
+    reader = Reader(ReadingSettings())
+    [passage] = reader.passages(write(tmp_path / name, f"{head},n\n{cell},100\n".encode(encoding)))
+    assert head in passage.text and cell in passage.text
+    assert "save it as UTF-8" in reader.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "guessed"),
+    [
+        ("Łódź".encode("cp1250"), True),
+        ("Łódź".encode(), False),
+        ("Łódź".encode("utf-16"), False),
+        (b"L", False),
+    ],
+)
+def test_only_a_guessed_encoding_gets_a_note(tmp_path, data, guessed):
+    reader = Reader(ReadingSettings())
+    reader.passages(write(tmp_path / "a.txt", data))
+    assert bool(reader.notes) == guessed
 
 
 def test_title_and_headings_go_in_fields(tmp_path):
