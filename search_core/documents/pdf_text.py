@@ -3,10 +3,13 @@
 import ctypes
 import math
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from search_core.documents.cells import is_figure
 from search_core.documents.layout.spans import Span
@@ -18,9 +21,14 @@ _WORD = re.compile(r"\S+")
 _DOT_LEADER = re.compile(r"\. ?\. ?\. ?\.[. ]*")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi|cmbx", re.IGNORECASE)
 _LONGEST_BOLD_LINE = 160
+_FOUR_FLOATS = struct.Struct("4f")
+
+_Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 
 
-class _Word(NamedTuple):
+@dataclass(slots=True)
+class _Word:
     text: str
     start: int
     left: float
@@ -37,6 +45,10 @@ class TextLayer:
 
         self._pdfium, self._page = pdfium, text_page.raw
         self._rectangle = pdfium.FS_RECTF()
+        self._to_rectangle = ctypes.byref(self._rectangle)
+        # Checking the types of the arguments, and letting other threads run, would take longer than the call.
+        unchecked = ctypes.cast(pdfium.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int))
+        self._get_box = partial(unchecked, ctypes.byref(self._page.contents))
         self._font_name = ctypes.create_string_buffer(128)
         text: str = text_page.get_text_range()
         if len(text) != (count := text_page.count_chars()):
@@ -53,35 +65,38 @@ class TextLayer:
             if found := list(_WORD.finditer(self.text, *line.span())):
                 angle = self._pdfium.FPDFText_GetCharAngle(self._page, found[0].start())
                 turns = round(angle / (math.pi / 2)) % 4
-                words = [self._word(match, turns) for match in found]
-                by_turns[turns] += map(self._span, _split_at_gaps(words))
+                by_turns[turns] += map(self._span, _split_at_gaps(self._words(found, turns)))
         return sorted(by_turns.values(), key=len, reverse=True)
 
-    def _word(self, match: re.Match[str], turns: int) -> _Word:
-        text, start = match[0], match.start()
-        left, _, top, bottom = self._box(start, turns)
-        _, right, _, last_bottom = self._box(start + len(text) - 1, turns)
-        if text[-1].isdigit() and last_bottom < (raised := bottom - 0.25 * (bottom - top)):
-            # A footnote mark would otherwise lengthen the figure before it.
-            mark = next(at for at in range(len(text)) if self._box(start + at, turns)[3] < raised)
-            text = f"{text[:mark]}^{text[mark:]}"
-        return _Word(text, start, left, right, top, bottom)
+    def _words(self, found: list[re.Match[str]], turns: int) -> list[_Word]:
+        box = partial(self._turned_box, turns) if turns else self._box
+        words = []
+        for match in found:
+            text, start = match[0], match.start()
+            left, top, _, bottom = box(start)
+            _, _, right, last_bottom = box(start + len(text) - 1)
+            if last_bottom < (raised := bottom - 0.25 * (bottom - top)) and text[-1].isdigit():
+                # A footnote mark would otherwise lengthen the figure before it.
+                mark = next(at for at in range(len(text)) if box(start + at)[3] < raised)
+                text = f"{text[:mark]}^{text[mark:]}"
+            words.append(_Word(text, start, left, right, top, bottom))
+        return words
 
-    def _box(self, at: int, turns: int) -> tuple[float, float, float, float]:
-        """Left, right, top and bottom as a reader of the character sees them."""
-        box = self._rectangle
-        self._pdfium.FPDFText_GetLooseCharBox(self._page, at, box)
-        if turns == 0:
-            return box.left, box.right, -box.top, -box.bottom
-        if turns == 1:
-            return -box.top, -box.bottom, -box.right, -box.left
-        if turns == 2:
-            return -box.right, -box.left, box.bottom, box.top
-        return box.bottom, box.top, box.left, box.right
+    def _box(self, at: int) -> _Box:
+        self._get_box(at, self._to_rectangle)
+        left, top, right, bottom = _FOUR_FLOATS.unpack(self._rectangle)
+        return left, -top, right, -bottom
+
+    def _turned_box(self, turns: int, at: int) -> _Box:
+        """As a reader of the character sees it."""
+        left, top, right, bottom = self._box(at)
+        for _ in range(turns):
+            left, top, right, bottom = top, -right, bottom, -left
+        return left, top, right, bottom
 
     def _span(self, words: list[_Word]) -> Span:
-        text = " ".join([word.text for word in words])
-        typical = max(words, key=lambda word: len(word.text))
+        texts = [word.text for word in words]
+        text, typical = " ".join(texts), words[texts.index(max(texts, key=len))]
         bold = len(text) <= _LONGEST_BOLD_LINE and self._is_bold(words[-1]) and self._is_bold(words[0])
         size = max(typical.bottom - typical.top, 0.1)
         return Span(text, words[0].left, words[-1].right, typical.top, typical.bottom, size, bold)

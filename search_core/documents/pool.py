@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from itertools import islice
+from itertools import filterfalse, islice
 
 from search_core.documents.changes import completed, fingerprint
 from search_core.documents.formats import format_of
@@ -36,8 +36,9 @@ class ReadingPool:
 
     def read(self, files: Sequence[FoundFile]) -> Iterator[list[Result]]:
         """Yields what has finished, and an empty list after each `idle_seconds` in which nothing has."""
-        small = iter([file for file in files if _is_small_and_plain(file)])
-        waiting = (file for file in files if not _is_small_and_plain(file))
+        small = filter(_is_small_and_plain, files)
+        # The largest first, so that no worker is left alone with a long file at the end.
+        waiting = iter(sorted(filterfalse(_is_small_and_plain, files), key=lambda file: -file.size))
         running: set[Future[Result]] = set()
         while True:
             # Workers get only a few files ahead, so that unsaved passages do not pile up in memory.

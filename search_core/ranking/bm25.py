@@ -15,8 +15,7 @@ def rarity(frequency: int, total: int) -> float:
 def bm25(weights: Mapping[str, float], counts: Mapping[str, int], relative_length: float) -> float:
     """A text of average length that has each term once scores the sum of the weights."""
     damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_length)
-    return sum(
-        weight * count * (_SATURATION + 1) / (count + damping)
-        for term, weight in weights.items()
-        if (count := counts.get(term))
-    )
+    score = 0.0
+    for term in filter(counts.get, weights):
+        score += weights[term] * counts[term] * (_SATURATION + 1) / (counts[term] + damping)
+    return score

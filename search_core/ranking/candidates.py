@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from search_core.index.store import Entry, Hit, Snapshot
 from search_core.models.embeddings import Embedder, Vectors
@@ -59,20 +60,22 @@ class Pool:
         self._subject = subject
         self._snapshot = snapshot
         self._loaded: set[int] = set()
-        self._vector = self._inner_vector = (
-            embedder.embed_query(query.gist) if snapshot.has_vectors() else None
-        )
-        if self._vector is not None and subject.terms:
-            self._inner_vector = embedder.embed_query(subject.without_its_words(query.gist))
+        self._embedder = embedder
+        self._vector: Vectors | None = None
+        self._inner_vector: Vectors | None = None
         self.best_keyword_score = 0.0
 
     def first_hits(self, limit: int, sources: Collection[str] | None) -> list[Hit]:
         """By keyword and by meaning, everywhere and inside each document that the question is about."""
-        weights = self._query.weights
-        hits = self._hits(weights, self._vector, limit, sources)
-        hits += keyword_hits(self._query.identifiers, limit, self._snapshot, sources)
+        if not self._snapshot.has_vectors():
+            return self._keyword_hits(limit, sources)
+        with ThreadPoolExecutor(1) as meanwhile:
+            embedding = meanwhile.submit(self._query_vectors)
+            hits = self._keyword_hits(limit, sources)
+        self._vector, self._inner_vector = embedding.result()
+        hits += self._snapshot.nearest(self._vector, limit, sources)
         for source in self._subject.fits:
-            hits += self._hits(weights.keys() - self._subject.terms, self._inner_vector, limit, [source])
+            hits += self._snapshot.nearest(self._inner_vector, limit, [source])
         return hits
 
     def load(self, hits: Iterable[Hit]) -> list[Candidate]:
@@ -87,11 +90,20 @@ class Pool:
             self._loaded.add(candidate.entry.id)
         return new
 
-    def _hits(
-        self, terms: Collection[str], vector: Vectors | None, limit: int, sources: Collection[str] | None
-    ) -> list[Hit]:
-        similar = [] if vector is None else self._snapshot.nearest(vector, limit, sources)
-        return keyword_hits(terms, limit, self._snapshot, sources) + similar
+    def _query_vectors(self) -> tuple[Vectors, Vectors]:
+        """For the whole index, and for the inside of the documents that the question is about."""
+        vector = self._embedder.embed_query(self._query.gist)
+        if not self._subject.terms:
+            return vector, vector
+        return vector, self._embedder.embed_query(self._subject.without_its_words(self._query.gist))
+
+    def _keyword_hits(self, limit: int, sources: Collection[str] | None) -> list[Hit]:
+        terms = self._query.weights.keys()
+        hits = keyword_hits(terms, limit, self._snapshot, sources)
+        hits += keyword_hits(self._query.identifiers, limit, self._snapshot, sources)
+        for source in self._subject.fits:
+            hits += keyword_hits(terms - self._subject.terms, limit, self._snapshot, [source])
+        return hits
 
     def _counted(self, entry: Entry) -> Candidate:
         counts = Counter(entry.text_terms)
@@ -125,7 +137,8 @@ class Pool:
         return fit
 
     def _phrases(self, entry: Entry) -> float:
-        present = self._query.pairs.keys() & {*pairwise(entry.text_terms), *pairwise(entry.label_terms)}
+        pairs = chain(pairwise(entry.text_terms), pairwise(entry.label_terms))
+        present = set(filter(self._query.pairs.__contains__, pairs))
         if not present:
             return 0.0
         # The title's words have counted already.

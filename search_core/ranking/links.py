@@ -11,7 +11,7 @@ from search_core.ranking.candidates import Candidate
 from search_core.ranking.identifiers import is_identifier
 from search_core.ranking.keywords import keyword_hits
 from search_core.ranking.mentions import Mention, mentions, proper_terms
-from search_core.ranking.names import document_names, section_names
+from search_core.ranking.names import own_names
 from search_core.ranking.query import Query
 
 LINK = 0.42
@@ -40,7 +40,7 @@ class Links:
         self._rest = {term: weight for term, weight in query.weights.items() if term not in origin.counts}
         # A passage that covers the whole question leaves little reason to look further.
         self._need = min(2 * sum(self._rest.values()) / (sum(query.weights.values()) + 1), 1.0)
-        own = document_names(passage) | section_names(passage)
+        own = own_names(passage)
         self._mentions = [
             each
             for each in mentions(passage.text, snapshot)
@@ -62,7 +62,7 @@ class Links:
         return hits + keyword_hits(terms, _HITS, self._snapshot, sources, _MATCHES_TO_SCORE)
 
     def lift(self, candidate: Candidate) -> None:
-        shared = sorted(weight for term, weight in self._rare_names.items() if term in candidate.counts)
+        shared = sorted(map(self._rare_names.__getitem__, self._rare_names.keys() & candidate.counts.keys()))
         if not shared and candidate.source not in self._mentioned:
             return
         rest = (
@@ -92,8 +92,7 @@ class Links:
 def credit(candidate: Candidate, found: list[Mention], weight: float) -> None:
     """Notes each mention of the candidate's document or section."""
     if here := [mention for mention in found if mention.hit.source == candidate.source]:
-        passage = candidate.entry.passage
-        own = document_names(passage) | section_names(passage)
+        own = own_names(candidate.entry.passage)
         for mention in here:
             if mention.name in own:
                 place = 1 if mention.hit.id == candidate.entry.id else AFTER_THE_OPENING

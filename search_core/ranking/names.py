@@ -29,16 +29,9 @@ def text_terms(passage: Passage) -> list[str]:
     return search_terms(passage.text) + word_starts(passage.text)
 
 
-def document_names(passage: Passage) -> set[str]:
-    """The title "Travel policy 2024 (draft)" also goes by "Travel policy 2024" and "Travel policy"."""
-    file_words = re.sub(r"[-_]", " ", PurePath(passage.source).stem)
-    spellings = {passage.title, _QUALIFIER.sub("", passage.title), file_words}
-    return _names(spellings | {_YEAR_OR_VERSION.sub("", each) for each in spellings})
-
-
-def section_names(passage: Passage) -> set[str]:
-    heading = _NUMBERING.sub("", passage.heading.rpartition(" > ")[2])
-    return _names({heading, _QUALIFIER.sub("", heading)})
+def own_names(passage: Passage) -> frozenset[str]:
+    """Of the passage's document and of its section."""
+    return _document_names(passage.source, passage.title) | _section_names(passage.heading)
 
 
 def file_key(name: str) -> str:
@@ -59,10 +52,10 @@ def keys_of(passages: Sequence[Passage]) -> dict[str, int]:
         found: list[str] = []
         if before is None or before.title != passage.title:
             found += [file_key(passage.source_name), file_key(PurePath(passage.source).stem)]
-            found += document_names(passage)
+            found += _document_names(passage.source, passage.title)
             found += map(word_key, document_terms(passage))
         if before is None or before.heading != passage.heading:
-            found += section_names(passage)
+            found += _section_names(passage.heading)
         for key in found:
             keys.setdefault(key, position)
     return keys
@@ -73,6 +66,20 @@ def _document_terms(source: str, title: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(search_terms(f"{PurePath(source).stem.replace('_', ' ')} {title}")))
 
 
-def _names(spellings: set[str]) -> set[str]:
+@lru_cache(maxsize=4096)
+def _document_names(source: str, title: str) -> frozenset[str]:
+    """The title "Travel policy 2024 (draft)" also goes by "Travel policy 2024" and "Travel policy"."""
+    file_words = re.sub(r"[-_]", " ", PurePath(source).stem)
+    spellings = {title, _QUALIFIER.sub("", title), file_words}
+    return _names(spellings | {_YEAR_OR_VERSION.sub("", each) for each in spellings})
+
+
+@lru_cache(maxsize=4096)
+def _section_names(headings: str) -> frozenset[str]:
+    heading = _NUMBERING.sub("", headings.rpartition(" > ")[2])
+    return _names({heading, _QUALIFIER.sub("", heading)})
+
+
+def _names(spellings: set[str]) -> frozenset[str]:
     names = {" ".join(content_terms(spelling)[:MOST_TERMS_IN_A_NAME]) for spelling in spellings}
-    return {name for name in names if any(map(str.isalpha, name))}
+    return frozenset(name for name in names if any(map(str.isalpha, name)))

@@ -82,9 +82,14 @@ def _is_same_document(one: _Edition, other: _Edition) -> bool:
 
 def _likeness(one: Passage, other: Passage) -> float:
     """The share of the shorter one's words that the other has too. Figures are what changes."""
-    first, second = ({term for term in content_terms(each.text) if term.isalpha()} for each in (one, other))
+    first, second = _words(one.text), _words(other.text)
     same_section = _LEAST_SHARED_WORDS if one.heading and one.heading == other.heading else 0.0
     return same_section + len(first & second) / (min(len(first), len(second)) or 1)
+
+
+@lru_cache(maxsize=512)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(filter(str.isalpha, content_terms(text)))
 
 
 def _edition_of(passage: Passage) -> _Edition:

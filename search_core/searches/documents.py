@@ -7,6 +7,8 @@ from search_core.scope import Scope
 from search_core.search_type import SearchOutcome, SearchRequest
 from search_core.settings.base import ToolSettings
 
+PARTIAL_RESULTS = "Partial results: until indexing ends, some passages are found by keyword only."
+
 _TOKENS_A_PASSAGE = 500
 _FEWEST_PASSAGES, _MOST_PASSAGES = 5, 30
 
@@ -27,6 +29,5 @@ class DocumentSearch:
         return await asyncio.to_thread(self._search, request)
 
     def _search(self, request: SearchRequest) -> SearchOutcome:
-        partial = ["Indexing is not finished, so some passages are found by keyword only."]
         passages = self._index.search(request.query, self._top, request.scope)
-        return SearchOutcome(passages, partial if self._index.pending_vectors() else [])
+        return SearchOutcome(passages, [PARTIAL_RESULTS] if self._index.pending_vectors() else [])

@@ -6,7 +6,9 @@ The index stores these terms, so a change to them needs a new `FORMAT_VERSION` i
 import re
 import threading
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import TypeVar
 
 import Stemmer
 
@@ -44,9 +46,31 @@ _JOINER = re.compile(r"[-_/]")
 _DIGIT = re.compile(r"\d")
 _LETTERS_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
 _LETTERS_IN_A_START = 5
+_WORDS_REMEMBERED = 1 << 17
+_LONGEST_WORD_REMEMBERED = 24
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
+
+Value = TypeVar("Value")
+
+
+class _ByWord(dict[str, tuple[Value, ...]]):
+    """Remembers what the tokens between two spaces give. Looking it up is far faster than tokenising."""
+
+    def __init__(self, of_token: Callable[[str], tuple[Value, ...]]) -> None:
+        self._of_token = of_token
+
+    def of_text(self, text: str) -> Iterator[Value]:
+        return chain.from_iterable(map(self.__getitem__, text.split()))
+
+    def __missing__(self, word: str) -> tuple[Value, ...]:
+        values = tuple(chain.from_iterable(map(self._of_token, tokens(word))))
+        if len(self) >= _WORDS_REMEMBERED:
+            self.clear()
+        if len(word) <= _LONGEST_WORD_REMEMBERED:
+            self[word] = values
+        return values
 
 
 def content_terms(text: str) -> list[str]:
@@ -54,12 +78,12 @@ def content_terms(text: str) -> list[str]:
 
     Figures and identifiers (1,200.50 or ABC-9087) stay whole. Chinese becomes pairs of characters.
     """
-    return [term for token in tokens(text) for term in _whole_terms(token)]
+    return list(_WHOLE_TERMS.of_text(text))
 
 
 def search_terms(text: str) -> list[str]:
     """Like `content_terms`, but an identifier is joined up and followed by its parts: fy2022, fy, 2022."""
-    return [term for token in tokens(text) for term in _searchable_terms(token)]
+    return list(_SEARCHABLE_TERMS.of_text(text))
 
 
 def word_starts(text: str) -> list[str]:
@@ -67,12 +91,9 @@ def word_starts(text: str) -> list[str]:
 
     They match across endings and compounds in any language, with no need to know which it is.
     """
-    words = [
-        word for word in map(str.casefold, tokens(text)) if word.isalpha() and not _UNSPACED_START.match(word)
-    ]
-    foreign = sum(word in _OTHER_STOP_WORDS or not word.isascii() for word in words)
-    if foreign <= sum(word in _ENGLISH_STOP_WORDS for word in words) / 2:
+    if sum(_FOREIGNNESS.of_text(text)) <= 0:
         return []
+    words = filter(_is_spaced_word, map(str.casefold, tokens(text)))
     long = (word for word in words if len(word) >= _LETTERS_IN_A_START and word not in _STOP_WORDS)
     return [word[:_LETTERS_IN_A_START] + "." for word in long]
 
@@ -91,7 +112,18 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
-@lru_cache(maxsize=1 << 16)
+def _is_spaced_word(token: str) -> bool:
+    return token.isalpha() and not _UNSPACED_START.match(token)
+
+
+def _foreignness(token: str) -> tuple[int, ...]:
+    """One foreign word outweighs two English stop words."""
+    word = token.casefold()
+    if _is_spaced_word(word) and (word in _OTHER_STOP_WORDS or not word.isascii()):
+        return (2,)
+    return (-1,) if word in _ENGLISH_STOP_WORDS else ()
+
+
 def _whole_terms(token: str) -> tuple[str, ...]:
     if _UNSPACED_START.match(token):
         return tuple(token[start : start + 2] for start in range(max(len(token) - 1, 1)))
@@ -101,9 +133,13 @@ def _whole_terms(token: str) -> tuple[str, ...]:
     return tuple(stem(word) for word in _JOINER.split(folded) if word not in _STOP_WORDS)
 
 
-@lru_cache(maxsize=1 << 16)
 def _searchable_terms(token: str) -> tuple[str, ...]:
     parts = _LETTERS_OR_NUMBER.findall(token) if _DIGIT.search(token) else []
     if len(parts) < 2:
         return _whole_terms(token)
     return (_JOINER.sub("", token.casefold()), *(term for part in parts for term in _whole_terms(part)))
+
+
+_WHOLE_TERMS = _ByWord(_whole_terms)
+_SEARCHABLE_TERMS = _ByWord(_searchable_terms)
+_FOREIGNNESS = _ByWord(_foreignness)

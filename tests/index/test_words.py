@@ -22,6 +22,11 @@ def test_content_terms(text, terms):
     assert content_terms(text) == terms
 
 
+def test_words_give_the_same_terms_however_long_and_however_spaced():
+    words = ["Pumps", "ABC-9087", "1,200.50", "北京大学" * 10, "Müller"]
+    assert search_terms("\n\xa0".join(words)) == search_terms(";".join(words))
+
+
 def test_an_identifier_is_searchable_by_its_parts():
     assert search_terms("ABC-9087") == ["abc9087", "abc", "9087"]
 

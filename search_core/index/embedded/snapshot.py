@@ -60,11 +60,13 @@ class EmbeddedSnapshot:
         if not terms or not ids.size:
             return []
         file = f"(keywords.rowid >> {POSITION_BITS})"
+        # To score even one passage, FTS5 reads each term's list of passages in the whole index.
+        score = "" if sources and self._passages_in(sources) <= limit else "bm25(keywords),"
         found = self._connection.execute(
             f"""
             SELECT keywords.rowid, source, passages FROM keywords CROSS JOIN files ON files.id = {file}
             WHERE keywords MATCH ? AND keywords.rowid BETWEEN ? AND ? AND {_allows(file)}
-            ORDER BY bm25(keywords), source, keywords.rowid LIMIT ?
+            ORDER BY {score} source, keywords.rowid LIMIT ?
             """,
             [
                 " OR ".join(f'"{term}"' for term in sorted(terms)),
@@ -124,6 +126,10 @@ class EmbeddedSnapshot:
             [name, self._admitted.tobytes(), limit],
         )
         return [Hit(*row) for row in found]
+
+    def _passages_in(self, sources: Collection[str]) -> int:
+        [(passages,)] = self._select(f"SELECT total(passages) FROM files WHERE source IN {_LISTED}", sources)
+        return int(passages)
 
     def _decoded(self, vector: bytes | None) -> Vectors | None:
         if vector is None or self._vectors is None:

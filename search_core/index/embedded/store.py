@@ -22,6 +22,8 @@ from search_core.passages import Passage
 from search_core.scope import Scope
 
 _SCOPES_REMEMBERED = 64
+_GROWTH_BEFORE_A_MERGE = 1.25
+"""A merge rewrites the whole keyword index, so a few new files do not call for one."""
 
 
 class EmbeddedStore:
@@ -34,10 +36,14 @@ class EmbeddedStore:
     @contextmanager
     def writing(self) -> Iterator[None]:
         # An index that cannot be opened is reported before any file is read.
-        with self._database.transaction():
-            pass
+        self._passages()
         with self._indexer:
+            before = self._passages()
             yield
+            if self._passages() > _GROWTH_BEFORE_A_MERGE * before:
+                # Each batch leaves a segment of the keyword index, and a search looks into every one.
+                with self._database.transaction(write=True) as connection:
+                    connection.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
 
     def files(self, under: Sequence[str] | None = None) -> dict[str, FileRecord]:
         condition = "" if under is None else f"WHERE id IN ({files_under('under')})"
@@ -115,6 +121,10 @@ class EmbeddedStore:
         self._database.close()
         self._vectors = VectorCache()
         self._scopes = {}
+
+    def _passages(self) -> int:
+        with self._database.transaction() as connection:
+            return int(scalar(connection, "SELECT passages FROM state"))
 
     def _admitted(self, connection: sqlite3.Connection, scope: Scope) -> NDArray[np.bool_]:
         """True at the id of each file in scope. The last element is false, and stands for all later files."""

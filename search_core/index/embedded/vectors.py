@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from search_core.index.embedded.database import scalar
 from search_core.index.rows import POSITION_BITS
 from search_core.models.embeddings import Vectors
 
 STORED_TYPE = np.dtype("<f2")
-_ROWS_AT_A_TIME = 20_000
+_ROWS_AT_A_TIME = 500
 
 
 class VectorCache:
@@ -34,7 +33,7 @@ class VectorCache:
         faiss.omp_set_num_threads(1)
         with self._lock:
             self._catch_up(connection)
-            allowed = files.take(self._passages >> POSITION_BITS, mode="clip")
+            allowed = files.take(self._files, mode="clip")
             if not allowed.any():
                 return {}
             bitmap = np.packbits(allowed, bitorder="little")
@@ -52,28 +51,41 @@ class VectorCache:
     def _reset(self, model: str | None) -> None:
         self._model = model
         self._index: Any = None
-        self._passages = np.empty(0, np.int64)
+        self._passages = self._files = np.empty(0, np.int64)
         self._last_arrival = 0
 
     def _catch_up(self, connection: sqlite3.Connection) -> None:
-        import faiss
-
-        model = scalar(connection, "SELECT model FROM state")
-        mostly_removed = len(self._passages) > 2 * scalar(connection, "SELECT passages FROM state")
+        model, passages = connection.execute("SELECT model, passages FROM state").fetchone()
+        mostly_removed = len(self._passages) > 2 * passages
         if model != self._model or mostly_removed:
             self._reset(model)
         arrived = connection.execute(
             "SELECT arrival, passage, vector FROM vectors WHERE arrival > ? ORDER BY arrival",
             [self._last_arrival],
         )
-        while rows := arrived.fetchmany(_ROWS_AT_A_TIME):
-            arrivals, passages, vectors = zip(*rows, strict=True)
-            codes = np.frombuffer(b"".join(vectors), np.uint8).reshape(len(rows), -1)
-            if self._index is None:
-                dimensions = codes.shape[1] // STORED_TYPE.itemsize
-                self._index = faiss.IndexScalarQuantizer(
-                    dimensions, faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT
-                )
-            self._index.add_sa_codes(codes)
-            self._passages = np.concatenate([self._passages, passages])
-            self._last_arrival = arrivals[-1]
+        added: list[int] = []
+        try:
+            while rows := arrived.fetchmany(_ROWS_AT_A_TIME):
+                arrivals, ids, vectors = zip(*rows, strict=True)
+                codes = np.frombuffer(b"".join(vectors), np.uint8).reshape(len(rows), -1)
+                if self._index is None:
+                    self._index = _empty_index(codes.shape[1], room=passages)
+                self._index.add_sa_codes(codes)
+                added += ids
+                self._last_arrival = arrivals[-1]
+        finally:
+            if added:
+                self._passages = np.concatenate([self._passages, added])
+                self._files = self._passages >> POSITION_BITS
+
+
+def _empty_index(bytes_in_a_vector: int, room: int) -> Any:
+    import faiss
+
+    index = faiss.IndexScalarQuantizer(
+        bytes_in_a_vector // STORED_TYPE.itemsize, faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT
+    )
+    # Reserves the memory. Growing step by step would copy the vectors, and hold them twice meanwhile.
+    index.codes.resize(room * bytes_in_a_vector)
+    index.codes.resize(0)
+    return index
