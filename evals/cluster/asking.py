@@ -24,7 +24,7 @@ class Asker:
     def __init__(self, url: str, number: int) -> None:
         key = [*USERS.values()][number % len(USERS)]
         self._http = httpx.AsyncClient(
-            base_url=url, headers={"x-api-key": key}, timeout=None, trust_env=False, verify=False
+            base_url=url, headers={"x-api-key": key}, timeout=None, trust_env=False
         )
 
     async def __aenter__(self) -> Self:

@@ -85,7 +85,7 @@ def _ending(turn: Turn) -> str:
     if turn.ended_correctly:
         return "completed"
     if turn.result:
-        told = f"{turn.result['answer']} {turn.result['notes']}" * (turn.result["status"] != "answered")
+        told = turn.result["status"] == "failed"
     else:
-        told = turn.failure
-    return "failed clearly" if any(advice in told for advice in _TOLD) else "wrong or hung"
+        told = any(advice in turn.failure for advice in _TOLD)
+    return "failed clearly" if told else "wrong or hung"

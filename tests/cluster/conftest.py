@@ -7,6 +7,7 @@ import pytest
 
 from evals.cluster.stack import cluster
 from evals.stand_ins.web import Page, WebStandIn
+from tests.postgres import skip_unless_required
 from tests.server import team
 from tests.server.conftest import ann, bob, configuration, documents, issuer, model, stand_ins, web  # noqa: F401
 from tests.server.serving import Server, with_logins
@@ -15,7 +16,7 @@ from tests.server.serving import Server, with_logins
 @pytest.fixture(scope="package", autouse=True)
 def installed():
     if not (find_spec("aegra_api") and shutil.which("pg_config") and shutil.which("redis-server")):
-        pytest.skip("needs the extra `cluster`, and Postgres and Redis on PATH")
+        skip_unless_required("needs the extra `cluster`, and Postgres and Redis on PATH")
 
 
 @pytest.fixture(scope="package")
