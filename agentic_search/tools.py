@@ -11,12 +11,10 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from agentic_search.assistant import Assistant
 from agentic_search.consent import Approve
-from nodes.ending import as_markdown
 from search_core.errors import AgenticSearchError, InputError
 from search_core.result import Result
 from search_core.settings.root import Settings
 from search_core.settings.tools import WEB
-from search_core.text.phrases import phrases_in
 
 _AGENTIC_SEARCH_PURPOSE = (
     "Search for information on policies, procedures, benefits, groups, stocks or specific people. "
@@ -85,7 +83,7 @@ def offered_tools(settings: Settings) -> list[ToolDefinition]:
 
 def as_text(result: Result) -> str:
     """The answer with its sources. Follow-up questions are for people, and would mislead a model."""
-    return as_markdown(result.model_copy(update={"follow_ups": []}), phrases_in(None))
+    return result.model_copy(update={"follow_ups": []}).as_markdown()
 
 
 def langchain_tools(assistant: Assistant, approve: Approve = None) -> list[BaseTool]:

@@ -31,7 +31,7 @@ async def answer(state: State, run: Run) -> State:
 
 
 async def _from_sources(state: State, run: Run) -> State:
-    if not (rankings := _evidence(state)):
+    if not (rankings := _evidence(state, run)):
         return {"draft": "", "sources": []}
     model = run.model_for({ranking.search_type for ranking in rankings})
     excerpts = await excerpts_for(rankings, model, run)
@@ -65,12 +65,12 @@ async def _write(question: str, excerpts: list[Excerpt], model: ChatModel, state
     return {**written, "draft": draft, "sources": [asdict(passage) for passage in sources]}
 
 
-def _evidence(state: State) -> list[Ranking]:
+def _evidence(state: State, run: Run) -> list[Ranking]:
     """That of the parts, then that of the user's own words, so that a poor plan loses nothing."""
     found = {part["question"] for part in state["parts"] if part["status"] == "found"}
     # Without their subject, the words of a follow-up match passages about anything.
-    follows_on = state["parts"] and len(state["messages"]) > 1 and leans_on_the_last_turn(state["question"])
-    own_words = [] if follows_on else [state["question"]]
+    follows_on = state["parts"] and has_earlier_turns(state["messages"], run.settings.history_limit)
+    own_words = [] if follows_on and leans_on_the_last_turn(state["question"]) else [state["question"]]
     rankings = []
     for question in dict.fromkeys([*(part["question"] for part in state["parts"]), *own_words]):
         own = evidence_for(question, state["findings"])

@@ -9,7 +9,8 @@ from nodes.events import Planned
 from nodes.planning import list_search_types
 from nodes.prompts.read import READ, Reading
 from nodes.run import Run
-from nodes.sources import excerpts_for, sort_by_relevance
+from nodes.sorting import sort_by_relevance
+from nodes.sources import excerpts_for
 from nodes.state import State
 from search_core.evidence.coverage import hold_the_words
 from search_core.evidence.excerpts import Ranking, numbered

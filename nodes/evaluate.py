@@ -2,10 +2,9 @@
 
 import asyncio
 from dataclasses import asdict
-from typing import Literal
 
 from nodes.checking import judge
-from nodes.events import Checked
+from nodes.events import Action, Checked
 from nodes.run import Run
 from nodes.state import State
 from nodes.suggesting import suggest
@@ -66,9 +65,7 @@ async def _suggest_unless_failing(verdict: Verdict, state: State, run: Run) -> S
     return await suggest(state["draft"], state, run) if passing else {}
 
 
-def _action(
-    verdict: Verdict, further: Part | None, state: State, run: Run
-) -> Literal["pass", "revise", "search", "remove"]:
+def _action(verdict: Verdict, further: Part | None, state: State, run: Run) -> Action:
     settings = run.settings.evaluation_config
     if verdict.level in settings.kept_levels:
         return "pass"

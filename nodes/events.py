@@ -8,6 +8,8 @@ from search_core.grounding.verdict import Level
 from search_core.planning.parts import Part
 from search_core.result import CheckedClaim
 
+Action = Literal["pass", "revise", "search", "remove"]
+
 
 class Planned(BaseModel):
     """Sent again whenever a part's state changes."""
@@ -57,7 +59,7 @@ class Checked(BaseModel):
     type: Literal["check"] = "check"
     level: Level
     claims: list[CheckedClaim]
-    action: Literal["pass", "revise", "search", "remove"]
+    action: Action
 
 
 Progress = Planned | Filler | SearchStarted | SearchFinished | SearchBilled | DraftStarted | Checked

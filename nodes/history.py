@@ -38,7 +38,7 @@ def recent_results(messages: Sequence[AnyMessage], limit: int) -> list[Result]:
 
 
 def _is_an_answer(result: dict[str, object] | None) -> bool:
-    return bool(result) and result is not None and result.get("status") != "failed"
+    return result is not None and result.get("status") != "failed"
 
 
 def _turns_backwards(messages: Sequence[AnyMessage]) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ from nodes.planning import make_plan
 from nodes.prompts.plan import Plan
 from nodes.run import Run
 from nodes.searching import look_into_the_index, tell_finished
-from nodes.sources import sort_by_relevance
+from nodes.sorting import sort_by_relevance
 from nodes.state import Route, State
 from search_core.errors import InputError
 from search_core.evidence.coverage import plausibly_cover

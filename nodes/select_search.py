@@ -46,18 +46,10 @@ async def _choose(part: Part, state: State, run: Run) -> tuple[Part, list[Search
         name for name in await run.offered(part["query"]) if not (state["refusal"] and run.is_outside(name))
     ]
     chosen = [name for name in offered if name in part["search_types"]]
-    held_back = []
     if not part["searched"]:
         chosen = _complete(chosen, offered, part["query"], run)
-        if WEB in chosen and await _documents_come_first(part["query"], state, run, offered):
-            held_back = [chosen.pop(chosen.index(WEB))]
-    if (
-        find_urls(state["question"])
-        and run.settings.web.mode == "auto"
-        and WEB in chosen
-        and not state["rounds"]
-    ):
-        held_back = [chosen.pop(chosen.index(WEB))]
+    held_back = [WEB] if WEB in chosen and await _web_can_wait(part, offered, state, run) else []
+    chosen = [name for name in chosen if name not in held_back]
     searches = [new_search(part["question"], name, _fit(name, part["query"], run)) for name in chosen]
     return {**part, "search_types": held_back, "searched": True}, searches
 
@@ -72,9 +64,15 @@ def _complete(chosen: list[str], offered: list[str], query: str, run: Run) -> li
     return [name for name in offered if name in chosen or needed.get(name)]
 
 
-async def _documents_come_first(query: str, state: State, run: Run, offered: list[str]) -> bool:
+async def _web_can_wait(part: Part, offered: list[str], state: State, run: Run) -> bool:
+    """Until the pages that the user named, or the documents, have had their chance."""
+    if run.settings.web.mode == "always":
+        return False
+    if find_urls(state["question"]) and not state["rounds"]:
+        return True
+    query = part["query"]
     timely = is_time_sensitive(query) or is_time_sensitive(state["question"])
-    if DOCUMENTS not in offered or run.settings.web.mode == "always" or timely:
+    if part["searched"] or DOCUMENTS not in offered or timely:
         return False
     known = (f for f in state["findings"] if (f["type"], f["query"]) == (DOCUMENTS, query))
     finding = next(known, None) or await look_into_the_index(query, run)

@@ -15,6 +15,7 @@ from typing_extensions import TypedDict
 from search_core.evidence.findings import Finding, Search
 from search_core.grounding.second_reading import SecondReading
 from search_core.planning.parts import Part
+from search_core.privacy.approval import Refusal
 
 Route = Literal["direct", "search", "chat", "task", "knowledge"]
 
@@ -53,7 +54,7 @@ class State(Input, Output, total=False):
     rounds: int
     searches: list[Search]
     approval_expires_at: float
-    refusal: Literal["rejected", "expired", "unattended"] | None
+    refusal: Refusal | None
     withheld: list[Search]
     arrivals: Annotated[list[Finding], operator.add]
     """This round's findings, until `assess` files them."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -12,10 +12,8 @@ from search_core.errors import InputError
 from search_core.scope import Scope
 from search_core.settings.loading import describe_faults
 from search_core.settings.root import Settings
+from search_core.settings.web import ReviewMode
 from search_core.web.domains import narrow_domains
-
-ReviewMode = Literal["always", "sensitive", "never"]
-_STRICTEST_FIRST: tuple[ReviewMode, ...] = ("always", "sensitive", "never")
 
 
 class RunContext(BaseModel):
@@ -69,7 +67,7 @@ def limits_of(settings: Settings, context: Mapping[str, Any], home: Path, user: 
         search_types=tuple(name for name in configured if not run.search_types or name in run.search_types),
         domains=narrow_domains(settings.web.domains, run.domains or ()),
         review_mode=min(
-            settings.web.query_review.mode, run.query_review or "never", key=_STRICTEST_FIRST.index
+            settings.web.query_review.mode, run.query_review or "never", key=get_args(ReviewMode).index
         ),
         rounds=min(settings.max_loop_iterations, run.max_loop_iterations or settings.max_loop_iterations),
         follow_ups=settings.follow_up_questions_config.number_of_follow_up_questions

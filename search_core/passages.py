@@ -37,6 +37,10 @@ class Passage:
     def source_name(self) -> str:
         return name_of(self.source)
 
+    @property
+    def is_computed(self) -> bool:
+        return self.kind in ("query_result", "calculation")
+
 
 def name_of(source: str) -> str:
     """The URL, or the file's name without its folders."""

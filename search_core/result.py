@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 from search_core.grounding.verdict import Level
 from search_core.passages import PassageKind, describe_place
+from search_core.text.markup import as_plain_markdown, without_remote_content
+from search_core.text.phrases import phrases_in
 
 Status = Literal["answered", "not_found", "declined", "needs_approval", "failed"]
 
@@ -69,3 +71,24 @@ class Result(BaseModel):
     revisions: int = 0
     usage: Usage = Usage()
     thread: str | None = None
+
+    def as_markdown(self, language: str | None = None) -> str:
+        """Studio and agent-chat-ui show only a message's text, so it has to hold everything."""
+        say = phrases_in(language)
+        sections = [without_remote_content(self.answer)]
+        if self.citations:
+            lines = (
+                f"- [{c.n}] " + as_plain_markdown(f"{c.where}: “{c.quote}” {c.sql or ''}")
+                for c in self.citations
+            )
+            sections.append("\n".join([f"**{say['sources']}**", *lines]))
+        if self.hallucination:
+            sections.append(say[f"check_{self.hallucination}"])
+        sections += [f"*{as_plain_markdown(note)}*" for note in self.notes]
+        if self.follow_ups:
+            sections.append(
+                "\n".join(
+                    [f"**{say['follow_ups']}**", *(f"- {as_plain_markdown(q)}" for q in self.follow_ups)]
+                )
+            )
+        return "\n\n".join(sections)

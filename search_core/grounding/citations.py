@@ -1,18 +1,15 @@
-"""Putting the right marks on an answer, and quoting what they point at."""
+"""Putting the right marks on an answer."""
 
 import re
 from collections.abc import Sequence
 from itertools import combinations
 
 from search_core.grounding.check import check_cited, claimed_statements
-from search_core.grounding.marks import cited_numbers, renumber, strip_marks, write_marks
-from search_core.grounding.quotes import best_quote
+from search_core.grounding.marks import strip_marks, write_marks
 from search_core.grounding.scales import Scales
 from search_core.grounding.statements import Statement
 from search_core.grounding.verdict import LEVELS
 from search_core.passages import Passage
-
-__all__ = ["attach_citations", "best_quote", "cited_numbers", "renumber", "strip_marks"]
 
 _CLOSING = re.compile(r"(?:[.!。！]|\s*\|)?$")
 _CANDIDATES = 4

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from search_core.evidence.sentences import CELL_BORDER, refers_back
-from search_core.grounding.citations import best_quote
 from search_core.grounding.marks import cited_numbers, renumber
-from search_core.grounding.verdict import LEVELS, Claim, Level
+from search_core.grounding.quotes import best_quote
+from search_core.grounding.verdict import Claim, Level, worst_level
 from search_core.passages import Passage
 from search_core.result import CheckedClaim, Citation
 
@@ -27,7 +27,7 @@ class FinalAnswer:
 
     @property
     def level(self) -> Level:
-        return max((claim.level for claim in self.claims), key=LEVELS.index, default="low")
+        return worst_level(claim.level for claim in self.claims)
 
 
 def keep_supported(
@@ -107,9 +107,7 @@ def _citation(n: int, passage: Passage, claims: list[str]) -> Citation:
         n=n,
         source=passage.source,
         page=passage.page,
-        quote=passage.text
-        if passage.kind in ("query_result", "calculation")
-        else best_quote(claims, passage),
+        quote=passage.text if passage.is_computed else best_quote(claims, passage),
         passage=passage.text,
         title=passage.title,
         heading=passage.heading,

@@ -45,7 +45,7 @@ def _relabels_a_figure(
     claim: str, cited: Sequence[Passage], question: str, glossary: Mapping[str, str]
 ) -> bool:
     """A small model repeats what was asked for, and puts any figure of the sources after it."""
-    is_computed = any(passage.kind in ("query_result", "calculation") for passage in cited)
+    is_computed = any(passage.is_computed for passage in cited)
     if is_computed or not any(
         claim[figure.start : figure.end] not in question for figure in find_figures(claim)
     ):

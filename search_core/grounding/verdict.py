@@ -1,10 +1,16 @@
 """What the check says about an answer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 Level = Literal["low", "medium", "high"]
 LEVELS: tuple[Level, ...] = ("low", "medium", "high")
+
+
+def worst_level(levels: Iterable[Level]) -> Level:
+    """An answer that claims nothing is low."""
+    return max(levels, key=LEVELS.index, default="low")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,5 +33,4 @@ class Verdict:
 
     @property
     def level(self) -> Level:
-        """That of the worst claim. An answer that claims nothing is low."""
-        return max((claim.level for claim in self.claims), key=LEVELS.index, default="low")
+        return worst_level(claim.level for claim in self.claims)

@@ -93,5 +93,5 @@ def _is_covered(comparison: Comparison, token: Token) -> bool:
     if any(other.text.lower() == "chief" and cited.holds(other) for other in title):
         return True  # the source's "CFO", spelled out
     # A query's result has only column names for words, and the query was written to answer the question.
-    is_computed = any(source.passage.kind in ("query_result", "calculation") for source in cited.sources)
+    is_computed = any(source.passage.is_computed for source in cited.sources)
     return is_computed and comparison.is_asked(token)

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from search_core.errors import ConfigError
 from search_core.models import embedded
+from search_core.settings.access import is_loopback
 from search_core.settings.models import ModelSettings
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ class Endpoint:
             url, key = server.url, server.key
         else:
             url, key = self.url, self._key()
-        on_this_machine = urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
+        on_this_machine = is_loopback(urlsplit(url).hostname or "")
         options: dict[str, Any] = {
             "api_key": key,
             "timeout": self.timeout_seconds,

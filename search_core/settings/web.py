@@ -11,10 +11,12 @@ from search_core.web.domains import host_of, normalise_domains
 from search_core.web.urls import is_url
 
 EngineName = Literal["auto", "tavily", "brave", "searxng", "google", "vertex", "duckduckgo"]
+ReviewMode = Literal["always", "sensitive", "never"]
+"""The strictest first."""
 
 
 class QueryReviewSettings(Section):
-    mode: Literal["always", "sensitive", "never"] = "always"
+    mode: ReviewMode = "always"
     timeout_seconds: float = Field(default=60, gt=0)
     private_terms: tuple[str, ...] = ()
 

@@ -1,8 +1,6 @@
 """The main text of a fetched page, as passages. Runs in a worker process."""
 
-import codecs
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from lxml.etree import strip_tags
@@ -10,16 +8,15 @@ from lxml.html import HtmlElement
 from trafilatura import bare_extraction, load_html
 from trafilatura.settings import Document
 from trafilatura.xml import xmltotxt
+from w3lib.encoding import html_to_unicode
 
 from search_core.documents.chunking import passages_from_markdown
 from search_core.documents.pdf import read_pdf_bytes
 from search_core.errors import UnreadableFileError
 from search_core.passages import Passage
-from search_core.text.decoding import decode_text
 from search_core.web.replies import Reply, UnreadError
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-_DECLARED_CHARSET = re.compile(rb"""<meta[^>]+charset=["']?([\w-]+)""", re.IGNORECASE)
 _UNSEEN = "//*[@hidden and @hidden != 'until-found'] | //template"
 _PUBLISHED = (
     "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content"
@@ -53,11 +50,11 @@ def extract_passages(url: str, reply: Reply) -> list[Passage]:
     elif reply.media_type in _HTML_TYPES or reply.body[:100].lstrip().lower().startswith(
         (b"<!doctype h", b"<html")
     ):
-        page = main_text(_decode(reply))
+        page = main_text(_decode(url, reply))
         passages = passages_from_markdown(page.markdown, url, page.title)
         passages = [replace(passage, date=page.date or passage.date) for passage in passages]
     elif reply.media_type.startswith("text/") or reply.media_type.endswith(("json", "xml")):
-        passages = passages_from_markdown(_decode(reply), url)
+        passages = passages_from_markdown(_decode(url, reply), url)
     else:
         raise UnreadError("it is not HTML, PDF or text")
     if not passages:
@@ -102,10 +99,5 @@ def _pdf_passages(url: str, body: bytes) -> list[Passage]:
         raise UnreadError("it is a damaged, locked or scanned PDF") from None
 
 
-def _decode(reply: Reply) -> str:
-    """A page states its encoding in a header or a tag. Browsers take Latin-1 to mean Windows-1252."""
-    declared = _DECLARED_CHARSET.search(reply.body[:4096])
-    with suppress(LookupError, UnicodeError):
-        name = codecs.lookup(reply.charset or (declared[1].decode() if declared else "")).name
-        return reply.body.decode({"iso8859-1": "cp1252", "utf-8": "utf-8-sig"}.get(name, name), "replace")
-    return decode_text(reply.body)
+def _decode(url: str, reply: Reply) -> str:
+    return html_to_unicode(f"text/html; charset={reply.charset}", reply.body, url=url)[1]

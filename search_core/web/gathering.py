@@ -41,14 +41,14 @@ class Gatherer:
         deeper = self._settings.search_depth == "advanced" and not self._engine.has_depth
         pages = self._settings.max_results * (2 if deeper else 1)
         count = _MOST_RESULTS if domains and not self._engine.filters_domains else pages
-        findings = await ask(self._engine, EngineQuery(query, count, domains), self._network, deadline)
+        results = await ask(self._engine, EngineQuery(query, count, domains), self._network, deadline)
         distinct: dict[str, Hit] = {}
-        for hit in findings.hits:
+        for hit in results.hits:
             if is_url(hit.url.replace(" ", "%20")) and host_of(hit.url):
                 distinct.setdefault(hit.url.partition("#")[0], hit)
         admitted = [hit for hit in distinct.values() if admits(hit.url, domains)]
         readings = await self._read_all(search_words(query), admitted[:pages], domains, deadline)
-        return Gathered(readings, findings.summary, len(distinct) - len(admitted))
+        return Gathered(readings, results.summary, len(distinct) - len(admitted))
 
     async def read(self, url: str, domains: tuple[str, ...]) -> Reading:
         return await self._reader.read(url, domains, self._deadline())

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from evals.planted_faults import company_cases
 from search_core.grounding.check import check_answer
-from search_core.grounding.citations import attach_citations, best_quote
+from search_core.grounding.citations import attach_citations
+from search_core.grounding.quotes import best_quote
 from search_core.passages import Passage
 
 REPORT = Passage("Revenue was $5 million. Costs were $3 million.", "/files/acme_2023.pdf", page=4)

@@ -1,7 +1,9 @@
 import pytest
 
 from search_core.grounding.check import check_answer
-from search_core.grounding.citations import attach_citations, best_quote, cited_numbers, renumber, strip_marks
+from search_core.grounding.citations import attach_citations
+from search_core.grounding.marks import cited_numbers, renumber, strip_marks
+from search_core.grounding.quotes import best_quote
 from search_core.passages import Passage
 
 SOURCES = [

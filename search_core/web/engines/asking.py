@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any
 
 from search_core.errors import SearchError
-from search_core.web.engines.base import Engine, EngineQuery, Findings
+from search_core.web.engines.base import Engine, EngineQuery, EngineResults
 from search_core.web.replies import Reply, UnreadError
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def json_of(reply: Reply) -> Any:
     return json.loads(reply.body)
 
 
-async def ask(engine: Engine, query: EngineQuery, network: "Network", deadline: float) -> Findings:
+async def ask(engine: Engine, query: EngineQuery, network: "Network", deadline: float) -> EngineResults:
     try:
         async with asyncio.timeout_at(deadline):
             return await _ask_with_one_retry(engine, query, network, deadline)
@@ -54,7 +54,7 @@ async def ask(engine: Engine, query: EngineQuery, network: "Network", deadline: 
 
 async def _ask_with_one_retry(
     engine: Engine, query: EngineQuery, network: "Network", deadline: float
-) -> Findings:
+) -> EngineResults:
     try:
         return await engine.search(query, network)
     except RefusedError as refusal:

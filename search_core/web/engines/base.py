@@ -20,7 +20,7 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class EngineResults:
     hits: list[Hit]
     summary: str = ""
 
@@ -59,7 +59,7 @@ class Engine(ABC):
         """Slow imports, done before the deadline starts. Blocks, and sends nothing."""
 
     @abstractmethod
-    async def search(self, query: EngineQuery, network: "Network") -> Findings:
+    async def search(self, query: EngineQuery, network: "Network") -> EngineResults:
         """Raises RefusedError for an error status, and UnreadError if there was no reply."""
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from search_core.web.engines.asking import RefusedError, json_of
-from search_core.web.engines.base import Engine, EngineQuery, Findings, Hit
+from search_core.web.engines.base import Engine, EngineQuery, EngineResults, Hit
 from search_core.web.replies import Reply
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ class Brave(Engine):
     max_words = 50
     filters_domains = True
 
-    async def search(self, query: EngineQuery, network: "Network") -> Findings:
+    async def search(self, query: EngineQuery, network: "Network") -> EngineResults:
         parameters = {
             "q": query.text,
             "count": query.count,
@@ -40,7 +40,7 @@ class Brave(Engine):
         if reply.status == 429:
             raise RefusedError(reply.status, reply.headers.get("retry-after") or _reset_of(reply))
         results = (json_of(reply).get("web") or {}).get("results", ())
-        return Findings(
+        return EngineResults(
             [
                 Hit(hit["url"], unescape(hit.get("title") or ""), unescape(hit.get("description") or ""))
                 for hit in results

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from search_core.errors import ConfigError
 from search_core.settings.web import WebSettings
 from search_core.web.engines.asking import RefusedError
-from search_core.web.engines.base import Engine, EngineQuery, Findings, Hit, from_environment
+from search_core.web.engines.base import Engine, EngineQuery, EngineResults, Hit, from_environment
 from search_core.web.engines.google_extra import import_google
 
 if TYPE_CHECKING:
@@ -31,11 +31,11 @@ class CustomSearch(Engine):
     def prepare(self) -> None:
         import_google("googleapiclient.discovery")
 
-    async def search(self, query: EngineQuery, network: "Network") -> Findings:
+    async def search(self, query: EngineQuery, network: "Network") -> EngineResults:
         transport = _Transport(network, self.settings.deadline_seconds)
         return await asyncio.to_thread(self._search, query, transport)
 
-    def _search(self, query: EngineQuery, transport: "_Transport") -> Findings:
+    def _search(self, query: EngineQuery, transport: "_Transport") -> EngineResults:
         from googleapiclient.discovery import build
         from langchain_google_community import GoogleSearchAPIWrapper
 
@@ -45,7 +45,7 @@ class CustomSearch(Engine):
         wrapper = GoogleSearchAPIWrapper.model_construct(search_engine=client, google_cse_id=self._engine_id)
         rows = wrapper.results(query.text, min(query.count, 10))
         # No hits come back as one placeholder row without a link.
-        return Findings(
+        return EngineResults(
             [Hit(row["link"], row["title"], row.get("snippet", "")) for row in rows if "link" in row]
         )
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from search_core.web.engines.asking import RefusedError
-from search_core.web.engines.base import Engine, EngineQuery, Findings, Hit
+from search_core.web.engines.base import Engine, EngineQuery, EngineResults, Hit
 from search_core.web.proxies import proxy_for
 from search_core.web.replies import UnreadError
 
@@ -24,10 +24,10 @@ class DuckDuckGo(Engine):
     def prepare(self) -> None:
         import_module("ddgs.engines.duckduckgo")
 
-    async def search(self, query: EngineQuery, network: "Network") -> Findings:
+    async def search(self, query: EngineQuery, network: "Network") -> EngineResults:
         return await asyncio.to_thread(self._search, query.text)
 
-    def _search(self, text: str) -> Findings:
+    def _search(self, text: str) -> EngineResults:
         # Not `DDGS.text`: it can fall back on other providers, and it reports a block as "no results".
         from ddgs.engines.duckduckgo import Duckduckgo
         from ddgs.exceptions import DDGSException, TimeoutException
@@ -54,4 +54,4 @@ class DuckDuckGo(Engine):
         if not results and "no-result" not in reply.text:
             raise ValueError("neither results nor the notice that there are none")
         results = scraper.post_extract_results(results)
-        return Findings([Hit(result.href, result.title, result.body) for result in results])
+        return EngineResults([Hit(result.href, result.title, result.body) for result in results])

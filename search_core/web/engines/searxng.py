@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from search_core.errors import ConfigError, SearchError
 from search_core.settings.web import WebSettings
 from search_core.web.engines.asking import json_of
-from search_core.web.engines.base import Engine, EngineQuery, Findings, Hit, from_environment
+from search_core.web.engines.base import Engine, EngineQuery, EngineResults, Hit, from_environment
 
 if TYPE_CHECKING:
     from search_core.web.network import Network
@@ -22,7 +22,7 @@ class SearXNG(Engine):
         if not self.url:
             raise ConfigError('SearXNG needs its address. Set engine.url, like "http://127.0.0.1:8888".')
 
-    async def search(self, query: EngineQuery, network: "Network") -> Findings:
+    async def search(self, query: EngineQuery, network: "Network") -> EngineResults:
         parameters = urlencode({"q": query.text, "format": "json"})
         found = json_of(await network.call_engine(f"{self.url}/search?{parameters}"))
         if not found["results"] and (failed := found.get("unresponsive_engines")):
@@ -37,4 +37,4 @@ class SearXNG(Engine):
         answers = [
             item.get("answer") if isinstance(item, dict) else item for item in found.get("answers", ())
         ]
-        return Findings(hits, " ".join(filter(None, answers)))
+        return EngineResults(hits, " ".join(filter(None, answers)))

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from search_core.web.engines.asking import json_of
-from search_core.web.engines.base import Engine, EngineQuery, Findings, Hit
+from search_core.web.engines.base import Engine, EngineQuery, EngineResults, Hit
 
 if TYPE_CHECKING:
     from search_core.web.network import Network
@@ -17,7 +17,7 @@ class Tavily(Engine):
     filters_domains = True
     has_depth = True
 
-    async def search(self, query: EngineQuery, network: "Network") -> Findings:
+    async def search(self, query: EngineQuery, network: "Network") -> EngineResults:
         request = {
             "query": query.text,
             "max_results": query.count,
@@ -28,4 +28,4 @@ class Tavily(Engine):
         headers = {"Authorization": f"Bearer {self.key}"}
         found = json_of(await network.call_engine(f"{self.url}/search", headers=headers, json=request))
         hits = [Hit(hit["url"], hit.get("title") or "", hit.get("content") or "") for hit in found["results"]]
-        return Findings(hits, found.get("answer") or "")
+        return EngineResults(hits, found.get("answer") or "")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from search_core.errors import ConfigError
 from search_core.settings.web import WebSettings
-from search_core.web.engines.base import Engine, EngineQuery, Findings, from_environment
+from search_core.web.engines.base import Engine, EngineQuery, EngineResults, from_environment
 from search_core.web.engines.google_extra import import_google
 
 if TYPE_CHECKING:
@@ -33,10 +33,10 @@ class VertexSearch(Engine):
     def prepare(self) -> None:
         import_google("search_core.web.engines.vertex_retriever")
 
-    async def search(self, query: EngineQuery, network: "Network") -> Findings:
+    async def search(self, query: EngineQuery, network: "Network") -> EngineResults:
         return await asyncio.to_thread(self._search, query)
 
-    def _search(self, query: EngineQuery) -> Findings:
+    def _search(self, query: EngineQuery) -> EngineResults:
         from search_core.web.engines.vertex_retriever import WebsiteRetriever
 
         # Not in `prepare`, because finding Google's credentials can call out.
@@ -47,4 +47,4 @@ class VertexSearch(Engine):
                 location_id=self.settings.engine.location,
                 endpoint=self.url,
             )
-        return Findings(self._retriever.find(query.text, query.count, self.settings.deadline_seconds))
+        return EngineResults(self._retriever.find(query.text, query.count, self.settings.deadline_seconds))
