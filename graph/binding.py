@@ -93,5 +93,5 @@ def _new_turn(state: State, context: RunContext | None) -> State:
         "started_at": time.time(),
         "narrowing": context.model_dump(exclude_none=True) if context else {},
         "question": question,
-        "reply_language": str(state.get("language") or "")[:40] or language_of(question),
+        "reply_language": str(state.get("language") or "").strip().title()[:40] or language_of(question),
     }

@@ -41,6 +41,7 @@ async def approve_queries(state: State, run: Run) -> State:
     return {
         "searches": local + approved,
         "withheld": state["withheld"] + withheld,
+        "any_approved": state["any_approved"] or bool(approved),
         "refusal": decision.refusal,
     }
 
@@ -48,8 +49,7 @@ async def approve_queries(state: State, run: Run) -> State:
 def _decide(request: ApprovalRequest, run: Run) -> tuple[Decision, str]:
     mode = run.limits.review_mode
     if mode == "never" or (mode == "sensitive" and not any(query.needs_a_look for query in request.queries)):
-        # An address that a model wrote may come from a page that wants data sent to it.
-        unseen = {query.key: query.text for query in request.queries if not query.model_written_url}
+        unseen = {query.key: query.text for query in request.queries if not query.never_leaves_unseen}
         return Decision(unseen, None), f"review mode {mode}"
     reply = interrupt(request.as_interrupt())
     if time.time() >= request.expires_at:

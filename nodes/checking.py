@@ -13,7 +13,10 @@ from search_core.passages import Passage
 async def judge(
     verdict: Verdict, sources: Sequence[Passage], question: str, model: ChatModel
 ) -> tuple[Verdict, str | None]:
-    """The judge can only make a claim's level worse. Also returns what it would search for."""
+    """Also returns what the judge would search for.
+
+    It can only make a level worse, because a weak judge, or one that a source has instructed, finds no fault.
+    """
     claims = list(verdict.claims)
     if not claims:
         return verdict, None

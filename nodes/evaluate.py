@@ -8,6 +8,7 @@ from nodes.events import Action, Checked
 from nodes.run import Run
 from nodes.state import State
 from nodes.suggesting import suggest
+from search_core.errors import ModelError
 from search_core.grounding.check import check_answer
 from search_core.grounding.second_reading import hold_against
 from search_core.grounding.unjudged import with_a_supported_claim, without_a_judge
@@ -54,7 +55,10 @@ async def _second_opinion(
     model = run.model(settings.language_model)
     wanted = not model.endpoint.is_embedded if settings.judge is None else settings.judge
     if wanted:
-        return await judge(verdict, sources, state["question"], model)
+        try:
+            return await judge(verdict, sources, state["question"], model)
+        except ModelError as error:
+            raise ModelError(f"The draft could not be checked, so do not rely on it. {error}") from None
     if state["readings"]:
         return with_a_supported_claim(verdict), None
     return without_a_judge(verdict, sources, state["question"], run.services.index.glossary), None

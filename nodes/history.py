@@ -38,7 +38,7 @@ def recent_results(messages: Sequence[AnyMessage], limit: int) -> list[Result]:
 
 
 def _is_an_answer(result: dict[str, object] | None) -> bool:
-    return result is not None and result.get("status") != "failed"
+    return (result or {}).get("status") not in (None, "failed")
 
 
 def _turns_backwards(messages: Sequence[AnyMessage]) -> Iterator[tuple[str, str]]:

@@ -69,7 +69,8 @@ def _result(
     elif state["withheld"] and status == "not_found":
         status = "declined"
     if state["withheld"]:
-        remarks.append(say["approval_expired" if state["refusal"] == "expired" else "web_not_searched"])
+        nothing_sent = "approval_expired" if state["refusal"] == "expired" else "web_not_searched"
+        remarks.append(say["some_not_sent" if state["any_approved"] else nothing_sent])
     on_the_web = {p["source"] for f in state["findings"] if f["type"] == WEB for p in f["passages"]}
     return Result(
         status=status,

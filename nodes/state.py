@@ -56,6 +56,7 @@ class State(Input, Output, total=False):
     approval_expires_at: float
     refusal: Refusal | None
     withheld: list[Search]
+    any_approved: bool
     arrivals: Annotated[list[Finding], operator.add]
     """This round's findings, until `assess` files them."""
     findings: list[Finding]
@@ -93,6 +94,7 @@ def blank_turn() -> State:
         searches=[],
         refusal=None,
         withheld=[],
+        any_approved=False,
         findings=[],
         assessed=False,
         sources=[],

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
@@ -50,6 +51,10 @@ class Limits:
 
 
 def read_context(context: Mapping[str, Any]) -> RunContext:
+    """Another program's keys pass. A misspelt one would leave the run wider than its caller meant."""
+    for key in context.keys() - RunContext.model_fields.keys():
+        if nearest := get_close_matches(key, RunContext.model_fields, n=1):
+            raise InputError(f'Bad run context: unknown key "{key}"; did you mean "{nearest[0]}"?')
     try:
         return RunContext.model_validate(context)
     except ValidationError as error:
@@ -61,6 +66,8 @@ def limits_of(settings: Settings, context: Mapping[str, Any], home: Path, user: 
     configured = [tool.name for tool in settings.tools]
     if relative := [path for path in run.documents or () if not Path(path).is_absolute()]:
         raise InputError(f"The run's documents must be absolute paths, and {relative[0]} is not.")
+    if run.search_types and not set(run.search_types) & set(configured):
+        raise InputError(f"None of the run's search types is on. Choose among: {', '.join(configured)}.")
     follow_ups = run.number_of_follow_up_questions
     return Limits(
         scope=scope_of(user, settings, home, run.documents or ()),

@@ -5,6 +5,8 @@ from argparse import Namespace
 from contextlib import suppress
 from uuid import uuid4
 
+from langsmith.utils import tracing_is_enabled
+
 from agentic_search.assistant import Assistant
 from agentic_search.cli.approval import TerminalApproval
 from agentic_search.cli.library import summary_of, sync_with_progress
@@ -76,6 +78,8 @@ def _prepare(assistant: Assistant, options: Namespace) -> None:
     in_use = dict.fromkeys(endpoint.description for endpoint in endpoints)
     if recipient := assistant.services.embedder.recipient:
         print_note(f"Embeddings: your text goes to {recipient}")
+    if tracing_is_enabled():
+        print_note("Tracing is on: questions, passages and answers go to LangSmith.", "yellow")
     if options.docs:
         print_note(summary_of(sync_with_progress(assistant, options.docs)))
     for description in in_use:

@@ -42,5 +42,6 @@ JUDGE = SchemaPrompt(
     ),
     request="{sources}\n\nQuestion: {question}\n{claims}",
     reply=Judgement,
+    must_be_whole=True,  # a list of faults that is cut short would pass the rest
     max_tokens=300,
 )

@@ -93,7 +93,7 @@ class ChatModel:
             async for piece in self._complete(prompt, messages, prompt.reply):
                 text += piece
         except CutOffError as error:
-            if not error.at_token_limit:
+            if prompt.must_be_whole or not error.at_token_limit:
                 raise
             # Small models repeat a list's items until the limit, and would do so again. Keep the whole items.
             return from_json(text, allow_partial=True)

@@ -1,7 +1,6 @@
 """Where a chat model is, how much it can read, and the langchain-openai client that reaches it."""
 
 import os
-import re
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
@@ -11,13 +10,14 @@ from urllib.parse import urlsplit
 from search_core.errors import ConfigError
 from search_core.models import embedded
 from search_core.settings.access import is_loopback
-from search_core.settings.models import ModelSettings
+from search_core.settings.models import ModelSettings, is_openai_name, openai_url_of_the_environment
 
 if TYPE_CHECKING:
     from langchain_openai.chat_models.base import BaseChatOpenAI
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _AZURE_API_VERSION = "2024-10-21"
+_OLLAMA_PORT = ":11434"
 _RETRIES = 2
 
 
@@ -32,7 +32,7 @@ class Endpoint:
     @property
     def url(self) -> str:
         if self.settings.provider == "openai":
-            return self.settings.url or _openai_url_of_the_environment()
+            return self.settings.url or _default_url()
         if url := self.settings.url or os.environ.get("AZURE_OPENAI_ENDPOINT"):
             return url
         raise ConfigError(
@@ -47,7 +47,7 @@ class Endpoint:
         if self.settings.provider == "azure":
             return "AZURE_OPENAI_API_KEY"
         # OpenAI's key must not reach another server only because a model is defined there.
-        return "OPENAI_API_KEY" if self.url == _openai_url_of_the_environment() else None
+        return "OPENAI_API_KEY" if self.url == _default_url() else None
 
     @property
     def destination(self) -> str:
@@ -71,8 +71,10 @@ class Endpoint:
             return self.settings.context_tokens
         if self.is_embedded:
             return embedded.CONTEXT_TOKENS
-        hosted = self.settings.provider == "azure" or re.match(r"gpt-[4-9]|o\d", self.settings.model)
-        return 128_000 if hosted else 8192
+        if self.settings.provider == "azure" or is_openai_name(self.settings.model):
+            return 128_000
+        # Ollama cuts a prompt to its own default window without a word.
+        return 4096 if self.destination.endswith(_OLLAMA_PORT) else 8192
 
     @property
     def source_tokens(self) -> int:
@@ -126,5 +128,5 @@ class Endpoint:
         return "none"  # the client insists on one; servers such as Ollama ignore it
 
 
-def _openai_url_of_the_environment() -> str:
-    return os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL
+def _default_url() -> str:
+    return openai_url_of_the_environment() or _OPENAI_URL

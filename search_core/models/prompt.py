@@ -27,6 +27,8 @@ class Prompt:
 @dataclass(frozen=True, kw_only=True)
 class SchemaPrompt(Prompt, Generic[Reply]):
     reply: type[Reply]
+    must_be_whole: bool = False
+    """Otherwise a reply that reaches the token limit keeps the items that it finished."""
 
 
 class Model(Protocol):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from search_core.privacy.marker import PrivateTerm
+from search_core.privacy.marker import LISTED, PrivateTerm
 
 ACTION = "outside_search"
 _YES = ("approve", "accept", "confirm", "yes", "y")
@@ -28,6 +28,11 @@ class OutgoingQuery(BaseModel):
     def needs_a_look(self) -> bool:
         """Consent given in advance does not cover such a query."""
         return bool(self.private) or self.model_written_url
+
+    @property
+    def never_leaves_unseen(self) -> bool:
+        """An address that a model wrote may come from a page that wants data sent to it."""
+        return self.model_written_url or any(term.origin == LISTED for term in self.private)
 
     @property
     def warnings(self) -> list[str]:

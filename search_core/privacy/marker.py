@@ -12,6 +12,7 @@ from search_core.privacy.spelling import WORD, Spelling
 from search_core.privacy.views import Span, views_of
 from search_core.privacy.vocabulary import is_well_known
 
+LISTED = "a listed term"
 _LONGEST_WELL_KNOWN = 4
 
 _Mark = tuple[Span, str]
@@ -40,20 +41,23 @@ def mark_private(
     """
     views = views_of(query)
     published = "\n".join(public)
-    marks = [
+    # First, so that a listed term keeps that origin where marks overlap.
+    marks = [(view.locate(*span), LISTED) for view in views for span in _listed(view.text, listed_terms)]
+    marks += [
         (view.locate(*span), origin)
         for view in views
-        for span, origin in _marks(view.text, internal, published, listed_terms)
+        for span, origin in _marks(view.text, internal, published)
     ]
     marks += [(views[0].locate(*span), origin) for span, origin in _opaque(views[0].text, published)]
     return [PrivateTerm(query[start:end], start, end, origin) for (start, end), origin in _merged(marks)]
 
 
-def _marks(
-    text: str, internal: Sequence[tuple[str, str]], published: str, listed_terms: Sequence[str]
-) -> Iterator[_Mark]:
+def _listed(text: str, terms: Sequence[str]) -> Iterator[Span]:
     spelling = Spelling(text)
-    yield from ((span, "a listed term") for term in listed_terms for span in spelling.find(term))
+    return (span for term in terms for span in spelling.find(term))
+
+
+def _marks(text: str, internal: Sequence[tuple[str, str]], published: str) -> Iterator[_Mark]:
     yield from private_shapes(text)
     for span, origin in personal_shapes(text):
         if not _is_published(text[slice(*span)], published):

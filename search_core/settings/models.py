@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Literal
 
 from pydantic import Field
@@ -42,19 +43,33 @@ def resolve_model(name: str | None, defined: Mapping[str, ModelSettings]) -> Mod
     if name.startswith("AZURE_"):
         undated = re.sub(r"(_\d{4})+$", "", name.removeprefix("AZURE_"))
         return ModelSettings(provider="azure", model=undated.lower().replace("_", "-"))
+    # A slip in a local model's name would otherwise send the prompt to a hosted provider.
+    if not is_openai_name(name) and (nearest := get_close_matches(name, defined, n=1, cutoff=0.75)):
+        raise ConfigError(
+            f'The model "{name}" is not defined; did you mean "{nearest[0]}"? If not, add it to `models`.'
+        )
     return ModelSettings(provider="azure" if _azure_is_set() else "openai", model=name)
 
 
+def is_openai_name(model: str) -> bool:
+    return bool(re.match(r"gpt-[4-9]|o\d", model))
+
+
+def openai_url_of_the_environment() -> str | None:
+    """The second name is LangChain's."""
+    return os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE")
+
+
 def _azure_is_set() -> bool:
-    """An endpoint without its key yields to a working OpenAI setup, and is otherwise reported."""
-    has_key = os.environ.get("AZURE_OPENAI_API_KEY") or not os.environ.get("OPENAI_API_KEY")
-    return bool(os.environ.get("AZURE_OPENAI_ENDPOINT") and has_key)
+    """An endpoint without its key yields to another named server, but never to openai.com."""
+    is_meant = os.environ.get("AZURE_OPENAI_API_KEY") or not openai_url_of_the_environment()
+    return bool(os.environ.get("AZURE_OPENAI_ENDPOINT") and is_meant)
 
 
 def _model_of_the_environment(defined: Mapping[str, ModelSettings]) -> ModelSettings:
     if _azure_is_set():
         return resolve_model(os.environ.get("AZURE_OPENAI_DEPLOYMENT") or HOSTED_MODEL, defined)
-    if os.environ.get("OPENAI_API_KEY") or os.environ.get("OPENAI_BASE_URL"):
+    if os.environ.get("OPENAI_API_KEY") or openai_url_of_the_environment():
         return resolve_model(os.environ.get("OPENAI_MODEL") or HOSTED_MODEL, defined)
     if os.environ.get("AZURE_OPENAI_API_KEY"):
         raise ConfigError(

@@ -74,7 +74,7 @@ class WebSettings(ToolSettings):
     domains: tuple[str, ...] = ()
     filler_phrase: str = "Searching the web…"
     price_per_search: float = Field(default=0.01, ge=0)
-    deadline_seconds: float = Field(default=4, gt=0)
+    deadline_seconds: float | None = Field(default=None, gt=0)
     """For the engine's reply and the reading of all its pages together."""
     max_page_bytes: int = Field(default=10_000_000, ge=1000)
     """Counted after decompression."""
@@ -84,6 +84,10 @@ class WebSettings(ToolSettings):
     proxy: SecretStr | None = None
     """Takes the place of HTTP_PROXY and HTTPS_PROXY."""
     query_review: QueryReviewSettings = QueryReviewSettings()
+
+    @property
+    def seconds_allowed(self) -> float:
+        return self.deadline_seconds or (10 if self.search_depth == "advanced" else 4)
 
     @field_validator("domains")
     @classmethod

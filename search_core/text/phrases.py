@@ -8,4 +8,4 @@ _BY_LANGUAGE = tomllib.loads(files(__package__).joinpath("phrases.toml").read_te
 
 
 def phrases_in(language: str | None) -> Mapping[str, str]:
-    return dict(_BY_LANGUAGE.get((language or "").title(), _BY_LANGUAGE["English"]))
+    return dict(_BY_LANGUAGE.get(language or "", _BY_LANGUAGE["English"]))

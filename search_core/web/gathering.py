@@ -57,7 +57,7 @@ class Gatherer:
         await self._network.close()
 
     def _deadline(self) -> float:
-        return asyncio.get_running_loop().time() + self._settings.deadline_seconds
+        return asyncio.get_running_loop().time() + self._settings.seconds_allowed
 
     async def _read_all(
         self, words: str, hits: list[Hit], domains: tuple[str, ...], deadline: float

@@ -34,8 +34,8 @@ _Key = tuple[str, tuple[str, ...]]
 class PageReader:
     def __init__(self, settings: WebSettings, network: Network) -> None:
         self._network = network
-        self._robots = Robots(network, settings.deadline_seconds)
-        self._too_slow = f"it did not finish within the {settings.deadline_seconds:g} s deadline"
+        self._robots = Robots(network, settings.seconds_allowed)
+        self._too_slow = f"it did not finish within the {settings.seconds_allowed:g} s deadline"
         self._underway: dict[_Key, asyncio.Task[list[Passage] | UnreadError]] = {}
         self._cache: TTLCache[_Key, list[Passage]] = TTLCache(
             _CACHE_CHARACTERS, settings.cache_seconds, getsizeof=_characters

@@ -109,7 +109,8 @@ def test_the_openai_key_does_not_go_to_another_server(monkeypatch, assistant, mo
     [
         ({}, "embedded"),
         ({"OPENAI_API_KEY": KEY}, "openai"),
-        ({"OPENAI_API_KEY": KEY, "AZURE_OPENAI_ENDPOINT": "x"}, "openai"),
+        ({"OPENAI_API_KEY": KEY, "AZURE_OPENAI_ENDPOINT": "x"}, "azure"),
+        ({"OPENAI_BASE_URL": "y", "AZURE_OPENAI_ENDPOINT": "x"}, "openai"),
         ({"AZURE_OPENAI_API_KEY": KEY, "AZURE_OPENAI_ENDPOINT": "x"}, "azure"),
     ],
 )

@@ -90,10 +90,14 @@ def test_pass_values_can_demand_low(assistant_with, model):
     assert (result.hallucination, result.revisions) == ("low", 1)
 
 
-def test_a_check_that_could_not_run_is_no_pass(assistant, model):
-    model.script(answer=RIGHT, judge=Fault(500))
+@pytest.mark.parametrize(
+    "reply", [Fault(500), Fault(text='{"search_for": null, "faults": [', finish_reason="length")]
+)
+def test_a_check_that_could_not_run_is_no_pass(assistant, model, reply):
+    model.script(answer=RIGHT, judge=reply)
     result = assistant.ask(QUESTION)
     assert (result.status, result.hallucination) == ("failed", None)
+    assert "could not be checked" in result.answer
     assert "2.4" not in result.answer
 
 
@@ -137,3 +141,9 @@ def test_with_no_judge_a_translated_claim_is_marked_as_checked_only_in_part(assi
     assert "Write the questions in English." in model.calls_of("plan")[0].request
     assert (result.hallucination, "judge" in model.tasks) == ("medium", False)
     assert result.answer.endswith("(nur Zahlen und Namen geprüft)")
+
+
+def test_a_judge_that_finds_no_fault_clears_nothing(assistant, model):
+    invented = "The tenant secretly sublets the cellar to smugglers."
+    assert assistant.check(invented, ["The tenant pays the rent monthly."], judge=True).level == "high"
+    assert model.tasks == ["judge"]

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from evals.stand_ins.model import plan, says
+from search_core.text.phrases import phrases_in
 from tests.conftest import COMPANY
 
 CFO = "Tomas Brandvold has been the chief financial officer since March 2021"
@@ -117,3 +118,9 @@ def test_the_newer_version_comes_first_and_the_conflict_is_mentioned(assistant, 
     result = assistant.ask("How much may a hotel cost per night?")
     assert model.calls_of("answer")[0].cite("EUR 180") == "[1]"
     assert "travel-policy-2024.docx is an older version of travel-policy-2026.docx" in result.answer
+
+
+def test_the_tools_language_overrules_that_of_the_question(assistant, model):
+    result = assistant.ask("Who audited the accounts?", language=" french")
+    assert "Answer in French." in model.calls_of("answer")[0].request
+    assert result.answer == phrases_in("French")["not_found"] != phrases_in("English")["not_found"]

@@ -1,12 +1,19 @@
+import asyncio
 import json
+from typing import get_args
 
 import pytest
 from langchain_community.retrievers import BM25Retriever
+from langchain_core.runnables import RunnableLambda
 
 from agentic_search import AgenticSearchError, Assistant
-from evals.stand_ins.model import KEY, plan, reading, says
+from agentic_search.server.logins import Logins
+from evals.stand_ins.model import KEY, PROMPTS, plan, reading, says
+from search_core.access import User
 from search_core.settings.loading import load_settings
+from search_core.settings.root import PromptName
 from search_core.text.tokens import estimate_tokens
+from tests.server.conftest import Issuer
 
 QUESTION = "What is the budget of Project Kestrel?"
 RIGHT = says(("EUR 2.4 million", "The budget of Project Kestrel is EUR 2.4 million"))
@@ -180,3 +187,53 @@ def test_an_internal_source_with_a_url_stays_private_in_the_next_turn(assistant_
     assert assistant.ask("what is the takeover target?", thread="t").status == "answered"
     assert assistant.ask("any news on it?", thread="t", approve=True).status == "needs_approval"
     assert web.requests == []
+
+
+def slow_retriever():
+    async def wait(query):
+        await asyncio.sleep(60)
+
+    return RunnableLambda(wait)
+
+
+def test_a_retriever_has_its_recipient_and_its_timeout(assistant_with, model):
+    slow = {"retriever": f"{__name__}:slow_retriever", "description": "Papers"}
+    tools = [{"name": "Papers", "configuration": slow | {"recipient": "the library", "timeoutSeconds": 0.05}}]
+    model.script(plan=plan(("tides", "Papers")))
+    shown = []
+    result = assistant_with(tools=tools).ask("tides", approve=lambda request: shown.append(request) or True)
+    assert shown[0].queries[0].recipient == "the library"
+    assert (result.status, "Timeout" in result.answer) == ("failed", True)
+
+
+def test_every_prompt_can_be_replaced_under_its_name():
+    assert set(get_args(PromptName)) == {prompt.name for prompt in PROMPTS}
+
+
+def test_the_business_glossary_can_be_turned_off(assistant_with):
+    own = {"glossary": {"bird": "Kestrel"}}
+    assert len(assistant_with(index=own).services.index.glossary) > 1
+    assert assistant_with(index=own | {"businessGlossary": False}).services.index.glossary == own["glossary"]
+
+
+def test_the_embedder_reads_no_more_than_its_max_tokens(assistant_with):
+    embedder = assistant_with(index={"embedding": {"maxTokens": 16}}).services.embedder
+    first, second = embedder.embed(["a b " * 10 + ending for ending in ("river", "money")])
+    assert (first == second).all()
+
+
+def test_the_decimal_mark_settles_an_ambiguous_column(assistant_with, tmp_path):
+    (tmp_path / "fees.csv").write_text("item;fee\nA;1.500\nB;2.250\n")
+    for mark, total in [(",", 3750), (".", 3.75)]:
+        tools = [{"name": "TableSearch", "configuration": {"decimalMark": mark}}]
+        assistant = assistant_with(home=tmp_path / f"home-{total}", tools=tools)
+        assistant.index([tmp_path / "fees.csv"])
+        assert assistant.query("SELECT sum(fee) FROM fees").rows[0][0] == total
+
+
+async def test_a_token_is_read_by_the_named_claims(web):
+    issuer = Issuer(web)
+    oidc = issuer.settings | {"userClaim": "email", "groupsClaim": "roles"}
+    logins = Logins(load_settings({"access": {"oidc": oidc}}).access)
+    token = issuer.token(email="ana@example.org", roles=["audit"], groups=["finance"])
+    assert await logins.user_of({"authorization": f"Bearer {token}"}) == User("ana@example.org", ("audit",))

@@ -2,6 +2,7 @@ import time
 
 import pytest
 
+from agentic_search import AgenticSearchError
 from evals.stand_ins.model import plan, reading, says
 from evals.stand_ins.web import article
 
@@ -97,6 +98,47 @@ def test_edited_and_dropped_queries(assistant, model, web):
     model.script(plan=plan((QUERY, "WebSearch"), ("Polar Bank staff today", "WebSearch")))
     result = assistant.ask(QUESTION, approve=lambda request: ["Polar Bank rate", None])
     assert (web.queries, result.status) == (["Polar Bank rate"], "answered")
+    assert result.answer.endswith("Some queries were not approved, and so not sent.")
+
+
+def test_the_domains_hold_for_an_edited_query_and_the_log_has_both_texts(assistant_with, web):
+    assistant = assistant_with(web={"domains": ["example.org"]})
+    assistant.ask(QUESTION, approve=lambda request: ["Polar Bank rate"])
+    decision, sent = assistant.services.audit.entries()
+    assert (web.queries, web.page_requests) == (["Polar Bank rate"], [])
+    assert (decision["shown"][0]["text"], sent["query"]) == (f"{QUERY} site:example.org", "Polar Bank rate")
+
+
+@pytest.mark.parametrize("mode", ["always", "sensitive", "never"])
+def test_a_listed_term_never_leaves_unseen(assistant_with, web, mode):
+    review = {"mode": mode, "privateTerms": ["polar bank"]}
+    result = assistant_with(web={"queryReview": review}).ask(QUESTION, approve=True)
+    assert (web.requests, [search.query for search in result.withheld]) == ([], [QUERY])
+
+
+@pytest.mark.parametrize("phrase", ["One moment", ""])
+def test_the_filler_phrase_can_be_changed_or_left_out(assistant_with, phrase):
+    *events, _ = assistant_with(web={"fillerPhrase": phrase}).stream(QUESTION, approve=True)
+    assert [event.text for event in events if event.type == "filler"] == [phrase] * bool(phrase)
+
+
+def test_a_run_can_leave_the_web_out(assistant, web):
+    result = assistant.ask(QUESTION, approve=True, context={"search_types": ["InternalSearch"]})
+    assert (web.requests, {search.type for search in result.searches}) == ([], {"InternalSearch"})
+
+
+def test_a_misspelt_narrowing_is_refused_and_not_ignored(assistant, web):
+    for slip, meant in [("domain", "domains"), ("queryReview", "query_review"), ("docs", "documents")]:
+        with pytest.raises(AgenticSearchError, match=f'did you mean "{meant}"'):
+            assistant.ask(QUESTION, approve=True, context={slip: ["example.org"]})
+    assert "Choose among: InternalSearch" in assistant.ask(QUESTION, context={"search_types": ["Web"]}).answer
+    assert web.requests == []
+
+
+def test_a_web_query_is_planned_from_the_conversation_and_so_are_the_follow_ups(assistant, model):
+    for question in (QUESTION, "Is it higher now?"):
+        assistant.ask(question, thread="t", approve=True)
+    assert all(f"Earlier: {QUESTION}" in model.calls_of(task)[-1].request for task in ("plan", "followUp"))
 
 
 def test_a_request_expires_by_itself_and_a_late_yes_sends_nothing(assistant_with, web):

@@ -165,3 +165,13 @@ def test_incomplete_engine_settings_are_refused():
         WebSearch(WebSettings(engine="tavily"), None)
     with pytest.raises(ValidationError, match="say which engine"):
         WebSettings(engine={"apiKey": KEY})
+
+
+def test_the_location_chooses_vertexs_region():
+    engine = {"name": "vertex", "projectId": "p", "dataStoreId": "d", "location": "eu"}
+    assert "eu-discoveryengine" in WebSearch(WebSettings.model_validate({"engine": engine}), None).recipient
+
+
+def test_an_advanced_search_gets_longer_unless_a_deadline_is_set():
+    given = [{}, {"searchDepth": "advanced"}, {"searchDepth": "advanced", "deadlineSeconds": 2}]
+    assert [WebSettings.model_validate(each).seconds_allowed for each in given] == [4, 10, 2]

@@ -41,7 +41,7 @@ async def ask(engine: Engine, query: EngineQuery, network: "Network", deadline: 
     except RefusedError as refusal:
         message = _explain(engine, refusal)
     except TimeoutError:
-        seconds = engine.settings.deadline_seconds
+        seconds = engine.settings.seconds_allowed
         message = f"{engine.label} did not answer within {seconds:g} s. Try again, or raise deadlineSeconds."
     except UnreadError as error:
         message = f"{engine.label} gave no answer, because {error}. Check the network and engine.url."

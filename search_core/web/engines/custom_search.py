@@ -32,7 +32,7 @@ class CustomSearch(Engine):
         import_google("googleapiclient.discovery")
 
     async def search(self, query: EngineQuery, network: "Network") -> EngineResults:
-        transport = _Transport(network, self.settings.deadline_seconds)
+        transport = _Transport(network, self.settings.seconds_allowed)
         return await asyncio.to_thread(self._search, query, transport)
 
     def _search(self, query: EngineQuery, transport: "_Transport") -> EngineResults:

@@ -32,7 +32,7 @@ class DuckDuckGo(Engine):
         from ddgs.engines.duckduckgo import Duckduckgo
         from ddgs.exceptions import DDGSException, TimeoutException
 
-        scraper = Duckduckgo(proxy_for(self.url, self.settings.proxy), ceil(self.settings.deadline_seconds))
+        scraper = Duckduckgo(proxy_for(self.url, self.settings.proxy), ceil(self.settings.seconds_allowed))
         payload = scraper.build_payload(text, region="wt-wt", safesearch="moderate", timelimit=None)
         try:
             reply = scraper.http_client.request(

@@ -47,4 +47,4 @@ class VertexSearch(Engine):
                 location_id=self.settings.engine.location,
                 endpoint=self.url,
             )
-        return EngineResults(self._retriever.find(query.text, query.count, self.settings.deadline_seconds))
+        return EngineResults(self._retriever.find(query.text, query.count, self.settings.seconds_allowed))
