@@ -102,7 +102,8 @@ def _search_type(services: Services, name: str) -> str:
     if recipient := services.search_types[name].recipient:
         mode = services.settings.web.query_review.mode
         return f"queries go to {recipient}; review mode {mode}; not contacted now"
-    return "stays on this machine"
+    is_shared = services.settings.index.shared_url
+    return "stays on this machine" + " and in the shared database" * bool(is_shared)
 
 
 def _tracing() -> str:

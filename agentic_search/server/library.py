@@ -5,10 +5,9 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 
 import watchfiles
 
@@ -41,6 +40,7 @@ class Library:
     def start(self) -> None:
         """Daemon threads, because indexing can take hours and is safe to interrupt."""
         threading.Thread(target=self._follow_uploads, name="uploads", daemon=True).start()
+        threading.Thread(target=self._look_for_unfinished, name="unfinished", daemon=True).start()
         if watched := self.services.settings.watch:
             self.progress[watched] = Progress("reading", 0, 0)
             threading.Thread(target=self._follow_watched, name="watch", daemon=True).start()
@@ -54,11 +54,13 @@ class Library:
         self._changed_uploads.put(folder)
 
     def _follow_uploads(self) -> None:
+        for folder in iter(self._changed_uploads.get, None):
+            self._run((str(folder),), partial(self._uploads.index, folder))
+
+    def _look_for_unfinished(self) -> None:
         while not self._stopping.is_set():
             self._take_up_unfinished()
-            with suppress(Empty):
-                while folder := self._changed_uploads.get(timeout=self._uploads.recheck_seconds):
-                    self._run((str(folder),), partial(self._uploads.index, folder))
+            self._stopping.wait(self._uploads.recheck_seconds)
 
     def _take_up_unfinished(self) -> None:
         """A folder with a fault is tried too, since another worker may have mended it."""

@@ -40,7 +40,9 @@ class Database:
 
     def __init__(self, url: SecretStr) -> None:
         self._url = url
-        self._options = _CLIENT_DEFAULTS | _parse(url.get_secret_value())
+        self._options: dict[str, Any] = (
+            _CLIENT_DEFAULTS | _parse(url.get_secret_value()) | {"client_encoding": "UTF8"}
+        )
         self._idle: deque[Connection] = deque()
         self._free = threading.Semaphore(_MOST_CONNECTIONS)
         self._thread = threading.local()
@@ -130,7 +132,7 @@ class Database:
             return None
 
     def _connect(self) -> Connection:
-        connection = psycopg.connect(autocommit=True, **self._options | {"client_encoding": "UTF8"})
+        connection = psycopg.connect(autocommit=True, **self._options)
         try:
             connection.adapters.register_dumper(str, _AnyTextDumper)
             schema.prepare(connection)
@@ -165,8 +167,10 @@ def lock_until_commit(connection: Connection, name: str) -> None:
 
 
 def as_key(text: str) -> str:
-    """The text itself, unless it is too long for an entry of a Postgres index."""
-    return text if len(text) <= _LONGEST_KEY else hashlib.sha256(text.encode(errors="replace")).hexdigest()
+    """One line that fits into an entry of a Postgres index. Nearly always the text itself."""
+    if len(text) <= _LONGEST_KEY and "\n" not in text:
+        return text
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def _lock_number(name: str) -> int:

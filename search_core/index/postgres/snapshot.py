@@ -19,6 +19,8 @@ MOST_SCORED = 5000
 _SCOPES_REMEMBERED = 1000
 _ITS_FILE = f"LATERAL (SELECT * FROM files WHERE id = passage >> {POSITION_BITS} OFFSET 0) files"
 OF_THE_FILE = f"passage BETWEEN id << {POSITION_BITS} AND (id << {POSITION_BITS}) + {POSITION_MASK}"
+# A search sends thousands of keys, and psycopg takes far longer over a list than over one text.
+_LINES = "string_to_array(%s, chr(10))"
 _BEST = f"""
     SELECT passage, source, passages
     FROM (SELECT * FROM found ORDER BY cost FETCH FIRST %(limit)s ROWS WITH TIES) best, {_ITS_FILE}
@@ -50,7 +52,7 @@ _NEAREST_BY_GRAPH = f"""
     ) {_BEST}
 """
 _NAMED = f"""
-    SELECT key, (file << {POSITION_BITS}) + position, source, passages FROM unnest(%s::text[]) key, LATERAL (
+    SELECT key, (file << {POSITION_BITS}) + position, source, passages FROM unnest({_LINES}) key, LATERAL (
         SELECT * FROM names, LATERAL (SELECT * FROM files WHERE id = file OFFSET 0) files
         WHERE name = key AND places @@ %s::tsquery LIMIT %s
     ) bearers ORDER BY source
@@ -84,16 +86,18 @@ class PostgresSnapshot:
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
         if new := {term: as_key(term) for term in terms if term not in self._frequencies}:
-            query = "SELECT term, passages FROM frequencies WHERE term = ANY(%s::text[])"
-            found = dict(self._select(query, [list(new.values())]))
+            query = f"SELECT term, passages FROM frequencies WHERE term = ANY({_LINES})"
+            found = dict(self._select(query, ["\n".join(new.values())]))
             self._frequencies |= {term: found.get(key, 0) for term, key in new.items()}
         return {term: count for term in sorted(terms) if (count := self._frequencies[term])}
 
     def titles(self, limit: int) -> list[str]:
-        found = self._select(
+        # The best plan depends on how much of the index is in scope, so none is kept.
+        found = self._connection.execute(
             "SELECT title FROM files WHERE passages > 0 AND places @@ %s::tsquery "
             "ORDER BY passages DESC, source LIMIT %s",
             [self._scope, limit],
+            prepare=False,
         )
         return [title for (title,) in found]
 
@@ -130,9 +134,9 @@ class PostgresSnapshot:
         if not (by_key := {as_key(name): name for name in names}):
             return {}
         found = defaultdict(list)
-        for key, *hit in self._select(_NAMED, [list(by_key), self._scope, most + 1]):
+        for key, *hit in self._select(_NAMED, ["\n".join(by_key), self._scope, most + 1]):
             found[key].append(Hit(*hit))
-        return {name: found[key] for key, name in by_key.items() if 0 < len(found[key]) <= most}
+        return {name: found[key] for key, name in by_key.items() if 0 < len(found.get(key, ())) <= most}
 
     def entries(self, ids: Collection[int]) -> list[Entry]:
         return [

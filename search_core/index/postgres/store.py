@@ -31,8 +31,8 @@ _PUT_VECTORS = """
             SELECT passage FROM pending WHERE passage = ANY(%(ids)s::bigint[]) FOR UPDATE SKIP LOCKED
         )) RETURNING passage
     )
-    INSERT INTO vectors SELECT passage, (%(vectors)s::halfvec[])[array_position(%(ids)s::bigint[], passage)]
-    FROM done
+    INSERT INTO vectors SELECT passage, vector
+    FROM done JOIN unnest(%(ids)s::bigint[], %(vectors)s::halfvec[]) given(passage, vector) USING (passage)
 """
 
 
