@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
+from search_core.index.store import Entry
+from search_core.models.embeddings import Vectors
 from search_core.passages import Passage
 
 POSITION_BITS = 24
@@ -39,6 +42,11 @@ class Tally:
 def id_range(file: int) -> tuple[int, int]:
     """The first and the last id that a passage of this file can have."""
     return file << POSITION_BITS, file << POSITION_BITS | POSITION_MASK
+
+
+def as_entry(id_: int, label: str, text: str, vector: Vectors | None, columns: Sequence[Any]) -> Entry:
+    """From the stored terms and the `PASSAGE_COLUMNS`."""
+    return Entry(id_, id_ & POSITION_MASK, Passage(*columns), label.split(), text.split(), vector)
 
 
 def title_of(passages: Sequence[Passage]) -> str:

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from search_core.index.embedded.database import scalar
 from search_core.index.embedded.vectors import STORED_TYPE, VectorCache
-from search_core.index.rows import PASSAGE_COLUMNS, POSITION_BITS, POSITION_MASK, id_range
+from search_core.index.rows import PASSAGE_COLUMNS, POSITION_BITS, as_entry, id_range
 from search_core.index.store import Entry, Hit, Size
 from search_core.models.embeddings import Vectors
-from search_core.passages import Passage
 
 PASSAGES_WITH_FILES = f"passages CROSS JOIN files ON files.id = passages.id >> {POSITION_BITS}"
 _WITH_NAME = "SELECT file, position FROM names WHERE name"
@@ -105,14 +104,7 @@ class EmbeddedSnapshot:
             ids,
         )
         return [
-            Entry(
-                id_,
-                id_ & POSITION_MASK,
-                Passage(*columns),
-                label.split(),
-                text.split(),
-                self._decoded(vector),
-            )
+            as_entry(id_, label, text, self._decoded(vector), columns)
             for id_, label, text, vector, *columns in found
         ]
 

@@ -5,10 +5,9 @@ from collections.abc import Collection
 from typing import Any
 
 from search_core.index.postgres.literals import admitted, any_of, halfvec, read_halfvec, under
-from search_core.index.rows import PASSAGE_COLUMNS, POSITION_BITS, POSITION_MASK
+from search_core.index.rows import PASSAGE_COLUMNS, POSITION_BITS, POSITION_MASK, as_entry
 from search_core.index.store import Entry, Hit, Size
 from search_core.models.embeddings import Vectors
-from search_core.passages import Passage
 from search_core.ranking.bm25 import rarity
 from search_core.scope import Scope
 from search_core.shared.database import Connection, as_key
@@ -140,13 +139,8 @@ class PostgresSnapshot:
 
     def entries(self, ids: Collection[int]) -> list[Entry]:
         return [
-            Entry(
-                id_,
-                id_ & POSITION_MASK,
-                Passage(*columns),
-                label.split(),
-                text.split(),
-                read_halfvec(vector) if vector and self._has_vectors else None,
+            as_entry(
+                id_, label, text, read_halfvec(vector) if vector and self._has_vectors else None, columns
             )
             for id_, label, text, vector, *columns in (self._select(ENTRIES, [list(ids)]) if ids else ())
         ]
