@@ -8,16 +8,12 @@ import time
 
 from langgraph.types import interrupt
 
-from nodes.history import recent_results
+from nodes.outgoing import describe_outgoing
 from nodes.run import Run
 from nodes.state import State
-from search_core.evidence.findings import Search, passages_of
-from search_core.passages import name_of
-from search_core.privacy.approval import ApprovalRequest, Decision, OutgoingQuery
-from search_core.privacy.marker import mark_private
+from search_core.evidence.findings import Search
+from search_core.privacy.approval import ApprovalRequest, Decision
 from search_core.settings.tools import WEB
-from search_core.web.domains import host_of
-from search_core.web.urls import find_urls, is_url
 
 
 async def approve_queries(state: State, run: Run) -> State:
@@ -26,7 +22,7 @@ async def approve_queries(state: State, run: Run) -> State:
     if any(search["type"] == WEB for search in outside):
         run.services.web.prepare()  # while the user reads the request
     outgoing = dict(zip((f"query_{n}" for n in range(1, len(outside) + 1)), outside, strict=True))
-    queries = await asyncio.to_thread(_describe, outgoing, state, run)
+    queries = await asyncio.to_thread(describe_outgoing, outgoing, state, run)
     request = ApprovalRequest(queries=queries, expires_at=state["approval_expires_at"])
     decision, decided_by = _decide(request, run)
     await run.audit(
@@ -41,6 +37,7 @@ async def approve_queries(state: State, run: Run) -> State:
     return {
         "searches": local + approved,
         "withheld": state["withheld"] + withheld,
+        "struck_out": state["struck_out"] + request.struck_out(decision),
         "any_approved": state["any_approved"] or bool(approved),
         "refusal": decision.refusal,
     }
@@ -60,44 +57,3 @@ def _decide(request: ApprovalRequest, run: Run) -> tuple[Decision, str]:
 async def _with_consent(search: Search, text: str, run: Run) -> Search:
     consent = await asyncio.to_thread(run.services.consents.issue, search["type"], text)
     return {**search, "query": text, "consent": consent}
-
-
-def _describe(outgoing: dict[str, Search], state: State, run: Run) -> list[OutgoingQuery]:
-    internal, public = _known_texts(state, run)
-    listed = run.settings.web.query_review.private_terms
-    described = []
-    for key, search in outgoing.items():
-        text = search["query"]
-        is_page = search["type"] == WEB and is_url(text)
-        described.append(
-            OutgoingQuery(
-                key=key,
-                type=search["type"],
-                text=text,
-                recipient=host_of(text)
-                if is_page
-                else str(run.services.search_types[search["type"]].recipient),
-                private=mark_private(text, internal=internal, public=public, listed_terms=listed),
-                model_written_url=is_page and text not in find_urls(state["question"]),
-            )
-        )
-    return described
-
-
-def _known_texts(state: State, run: Run) -> tuple[list[tuple[str, str]], list[str]]:
-    """What a model may have copied into a query: internal texts with their origin, and public ones."""
-    internal, public = [("the custom instructions", run.limits.instructions)], []
-    for finding in state["findings"]:
-        for passage in passages_of(finding):
-            if finding["type"] == WEB:
-                public.append(f"{passage.title}\n{passage.text}")
-            else:
-                internal.append((passage.source_name, f"{passage.title}\n{passage.heading}\n{passage.text}"))
-    for result in recent_results(state["messages"], run.settings.history_limit):
-        private = [citation for citation in result.citations if not citation.from_web]
-        internal += [
-            (name_of(citation.source), f"{citation.heading}\n{citation.passage}") for citation in private
-        ]
-        internal += [("an earlier answer", result.answer)] * bool(private)
-        public += [citation.passage for citation in result.citations if citation.from_web]
-    return internal, public

@@ -56,6 +56,8 @@ class State(Input, Output, total=False):
     approval_expires_at: float
     refusal: Refusal | None
     withheld: list[Search]
+    struck_out: list[str]
+    """Words that the user took out of queries, which a model may well write again."""
     any_approved: bool
     arrivals: Annotated[list[Finding], operator.add]
     """This round's findings, until `assess` files them."""
@@ -94,6 +96,7 @@ def blank_turn() -> State:
         searches=[],
         refusal=None,
         withheld=[],
+        struck_out=[],
         any_approved=False,
         findings=[],
         assessed=False,

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from search_core.privacy.marker import LISTED, PrivateTerm
+from search_core.privacy.spelling import WORD
+from search_core.text.words import content_terms
 
 ACTION = "outside_search"
 _YES = ("approve", "accept", "confirm", "yes", "y")
@@ -62,6 +64,12 @@ class ApprovalRequest(BaseModel):
             "review_configs": [{"action_name": ACTION, "allowed_decisions": ["approve", "edit", "reject"]}],
             **self.model_dump(mode="json"),
         }
+
+    def struck_out(self, decision: "Decision") -> list[str]:
+        """The words that were shown, and are in no approved text."""
+        shown = WORD.findall(" ".join(query.text for query in self.queries))
+        kept = set(WORD.findall(" ".join(decision.approved.values()).casefold()))
+        return [word for word in dict.fromkeys(shown) if word.casefold() not in kept and content_terms(word)]
 
     def read_reply(self, reply: Any) -> "Decision":
         """Whatever is not plainly consent is a refusal."""

@@ -13,6 +13,7 @@ from search_core.privacy.views import Span, views_of
 from search_core.privacy.vocabulary import is_well_known
 
 LISTED = "a listed term"
+_STRUCK_OUT = "you took it out of a query"
 _LONGEST_WELL_KNOWN = 4
 
 _Mark = tuple[Span, str]
@@ -34,10 +35,12 @@ def mark_private(
     internal: Sequence[tuple[str, str]],
     public: Sequence[str] = (),
     listed_terms: Sequence[str] = (),
+    struck_out: Sequence[str] = (),
 ) -> list[PrivateTerm]:
     """In order and without overlaps. Blocks: the first call loads word lists.
 
     `internal` holds (label, text) pairs. `public` is text that the web already gave.
+    `struck_out` holds the words that the user took out of earlier queries.
     """
     views = views_of(query)
     published = "\n".join(public)
@@ -48,6 +51,7 @@ def mark_private(
         for view in views
         for span, origin in _marks(view.text, internal, published)
     ]
+    marks += [(view.locate(*span), _STRUCK_OUT) for view in views for span in _listed(view.text, struck_out)]
     marks += [(views[0].locate(*span), origin) for span, origin in _opaque(views[0].text, published)]
     return [PrivateTerm(query[start:end], start, end, origin) for (start, end), origin in _merged(marks)]
 

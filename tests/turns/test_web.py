@@ -215,3 +215,26 @@ def test_engine_faults_each_have_their_own_message_and_no_invented_answer(assist
     web.status, web.results = 200, []
     result = assistant.ask(QUESTION, approve=True)
     assert (result.status, len(messages), "answer" in model.tasks) == ("not_found", 3, False)
+
+
+@pytest.mark.parametrize("edited", ["Kestrel news today", None])
+def test_words_that_the_user_took_out_do_not_leave_unseen_in_a_later_round(
+    assistant_with, model, web, edited
+):
+    model.script(
+        plan=plan((f"{LEAK} layoffs", "WebSearch"), (QUERY, "WebSearch")),
+        read=reading(next_query="layoffs planned", next_source="WebSearch"),
+        judge={"faults": [{"claim": 1, "level": "high", "reason": "No."}], "search_for": "layoffs planned"},
+    )
+    shown = []
+
+    def approve(request):
+        shown.append(request)
+        return len(shown) == 1 and [edited, QUERY]
+
+    assistant_with(web={"queryReview": {"mode": "sensitive"}}).ask(
+        "Is Project Kestrel in the news today?", approve=approve
+    )
+    assert QUERY in web.queries
+    assert not any("layoffs" in query for query in web.queries)
+    assert shown[1].queries[0].warnings == ['"layoffs" looks private (you took it out of a query)']
