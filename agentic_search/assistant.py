@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import os
+import warnings
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
@@ -11,10 +12,11 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from search_core.background_loop import BackgroundLoop
-from search_core.errors import InputError
+from search_core.errors import InputError, PartialResultsWarning
 from search_core.passages import Passage
 from search_core.planning.questions import accept_question
 from search_core.scope import EVERYTHING, Scope
+from search_core.searches.documents import PARTIAL_RESULTS
 from search_core.services import Services
 from search_core.settings.loading import Config, find_home, load_settings
 
@@ -74,6 +76,8 @@ class Assistant:
         passages = self.services.index.search(accept_question(query), top, scope)
         if not passages and self.services.index.is_empty(scope):
             raise InputError("The index is empty. Add documents with `agentic-search index PATH`.")
+        if self.services.index.pending_vectors():
+            warnings.warn(PARTIAL_RESULTS, PartialResultsWarning, stacklevel=2)
         return passages
 
     def tables(self) -> "list[TableInfo]":

@@ -9,9 +9,9 @@ import asyncio
 import sys
 from pathlib import Path
 
-from agentic_search import Assistant
 from evals.cases import Case, is_at, place_of
 from evals.intervals import share
+from evals.own_index import own_assistant
 from evals.suites import Suite, load_suite
 from search_core.errors import AgenticSearchError
 from search_core.evidence.short_way import needs_no_plan
@@ -31,7 +31,7 @@ def is_wrong(case: Case, passages: list[Passage]) -> bool:
 
 async def decisions(suite: Suite) -> list[bool | None]:
     """For each case: None where it is planned, else whether the short way was wrong."""
-    async with Assistant(home=suite.folder / "home") as assistant:
+    async with own_assistant({}, suite.folder / "home") as assistant:
         await assistant.aindex(suite.documents)
         documents, decided = assistant.services.search_types[DOCUMENTS], []
         for case in suite.cases:

@@ -12,6 +12,7 @@ from agentic_search.consent import Approve
 from agentic_search.turns import Event
 from evals.cases import Case, place_of
 from evals.node_updates import NodeUpdates, node_updates
+from evals.own_index import own_assistant
 from evals.replies import Cited, Reply, Statement
 from evals.stand_ins.web import WebStandIn
 from evals.suites import Suite
@@ -60,7 +61,7 @@ def our_system(suite: Suite, settings: Settings, *, web: bool = False) -> Iterat
                 tools.append(WebTool.model_validate({"configuration": stand_in.configuration}))
                 approve = _all_but_addresses
             settings = settings.model_copy(update={"tools": tuple(tools)})
-        yield OurSystem(opened.enter_context(Assistant(settings, suite.folder / "home")), approve)
+        yield OurSystem(opened.enter_context(own_assistant(settings, suite.folder / "home")), approve)
 
 
 def index_documents(assistant: Assistant, documents: list[Path]) -> None:

@@ -16,14 +16,13 @@ import faiss
 import pypdfium2
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
-from agentic_search import Assistant
 from evals.intervals import share
+from evals.own_index import own_assistant
 from evals.public_sets import Evidence, Question, documents_folder, evidence_of, read_questions
-from evals.scratch_database import moved_to, with_url
+from evals.scratch_database import moved_to
 from search_core.errors import AgenticSearchError, InputError
 from search_core.models.embeddings import make_embedder
 from search_core.settings.index import IndexSettings
-from search_core.settings.loading import load_settings
 
 TOP = 5
 SETS = ("hotpotqa", "2wiki", "musique", "financebench", "xquad_de", "xquad_es", "xquad_zh", "squad2")
@@ -61,8 +60,7 @@ def measure(
     questions = [question for question in read_questions(data, name) if question.evidence]
     folder, home = documents_folder(data, name, work), work / name / "home"
     with ExitStack() as opened:
-        # A configured index.url holds someone's real documents, so it is never used here.
-        assistant = opened.enter_context(Assistant(with_url(load_settings(config), ""), home))
+        assistant = opened.enter_context(own_assistant(config, home))
         if failed := assistant.index([folder]).failed:
             raise InputError(f"{len(failed)} files of {name} could not be indexed, such as {failed[0]}.")
         if postgres:

@@ -8,13 +8,8 @@ from uuid import uuid4
 from pydantic import SecretStr
 
 from agentic_search import Assistant
-from search_core.settings.root import Settings
+from evals.own_index import own_assistant
 from search_core.shared import open_database
-
-
-def with_url(settings: Settings, url: str) -> Settings:
-    """An empty URL is the embedded index, whatever the environment says."""
-    return settings.model_copy(update={"index": settings.index.model_copy(update={"url": SecretStr(url)})})
 
 
 @contextmanager
@@ -28,7 +23,7 @@ def moved_to(server: str, embedded: Assistant) -> Iterator[Assistant]:
     with psycopg.connect(server, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
         try:
-            with Assistant(with_url(embedded.settings, url), embedded.services.home) as shared:
+            with own_assistant(embedded.settings, embedded.services.home, url) as shared:
                 Move(shared.services, open_database(SecretStr(url))).run()
                 yield shared
         finally:

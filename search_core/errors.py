@@ -27,3 +27,7 @@ class StorageError(AgenticSearchError):
 
 class UnreadableFileError(AgenticSearchError):
     """One file cannot be read. The others go on."""
+
+
+class PartialResultsWarning(UserWarning):
+    """The results come from an index that is still being built."""

@@ -1,5 +1,6 @@
 """The commands that need no chat model: index, files, remove, move, search and tables."""
 
+import warnings
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from agentic_search.assistant import Assistant
 from agentic_search.cli.terminal import messages, print_json, print_note, results, styled
-from search_core.errors import ConfigError, InputError
+from search_core.errors import ConfigError, InputError, PartialResultsWarning
 from search_core.passages import describe_place
 from search_core.settings.index import URL_VARIABLE
 from search_core.shared import open_database
@@ -101,10 +102,11 @@ def move(options: Namespace) -> None:
 
 
 def search(options: Namespace) -> None:
-    with Assistant(options.config, options.home) as assistant:
+    with Assistant(options.config, options.home) as assistant, warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always", PartialResultsWarning)
         passages = assistant.search(options.query, options.top)
-        if pending := assistant.services.index.pending_vectors():
-            print_note(f"Partial results: {pending} passages are found by keyword only until indexing ends.")
+    for warning in warned:
+        print_note(str(warning.message))
     if options.json:
         print_json([asdict(passage) for passage in passages])
         return

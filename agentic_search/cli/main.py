@@ -1,5 +1,7 @@
 """Arguments, and the one place where a fault becomes a line and an exit code."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -13,6 +15,9 @@ _INTERRUPTED = 130
 
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    # The libraries make a million lasting objects, which the collector would walk again and again.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # Only the chosen command's module is imported, so that --help and `search` start quickly.
     command = getattr(import_module(f"agentic_search.cli.{options.module}"), options.command)
     try:

@@ -23,6 +23,7 @@ from agentic_search.server.app import make_app
 from agentic_search.server.logins import SERVER, server_logins
 from agentic_search.server.logs import log_as_json_lines
 from agentic_search.server.own_api import own_api, stop_runs
+from agentic_search.server.polling import poll_often
 from agentic_search.server.records import ThreadRecord, ThreadRecords
 from graph.factory import server_services
 from search_core.access import User
@@ -95,6 +96,7 @@ class Recorder:
 
 async def _prepare(app: ASGIApp) -> None:
     log_as_json_lines()
+    poll_often()
     await _restore_threads(app)
 
 

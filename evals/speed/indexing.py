@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from agentic_search import Assistant
+from evals.own_index import own_assistant
 from evals.speed.figures import Figure
 from evals.speed.processes import command_seconds, in_new_process, peak_megabytes
 from search_core.errors import InputError
@@ -62,7 +62,7 @@ def measure(options: Namespace) -> list[Figure]:
 def timed_index(paths: list[Path], home: Path) -> IndexRun:
     """With the default settings. The time includes starting the workers and loading the model."""
     started, stage_ends = time.perf_counter(), {}
-    with Assistant({}, home) as assistant:
+    with own_assistant({}, home) as assistant:
         report = assistant.index(paths, lambda done: stage_ends.update({done.stage: time.perf_counter()}))
         seconds = time.perf_counter() - started
         passages = sum(file.passages for file in assistant.files())

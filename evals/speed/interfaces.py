@@ -47,7 +47,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def measure(options: argparse.Namespace) -> list[Figure]:
     with staged() as stage, TemporaryDirectory() as folder:
         config, home = Path(folder, "config.json"), Path(folder, "home")
-        config.write_text(json.dumps(stage.configuration() | {"access": {"turnsPerMinute": 100_000}}))
+        config.write_text(json.dumps(stage.configuration() | {"access": {"turnsPerMinute": None}}))
         with Assistant(config, home) as assistant:
             assistant.index(COMPANY)
             trials = _Trials(stage, options, home, [])

@@ -14,7 +14,7 @@ from statistics import median, quantiles
 
 import numpy as np
 
-from agentic_search import Assistant
+from evals.own_index import own_assistant
 from evals.public_sets import read_questions
 from evals.speed.figures import Figure, median_seconds
 from evals.speed.large_inputs import SETS, Corpus
@@ -45,6 +45,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--work", type=Path, required=True, help="keeps an index of each size for later runs")
     parser.add_argument("--passages", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--questions", type=int, default=50, help="from each of the three sets")
+    parser.add_argument("--postgres", default="", metavar="URL", help="an empty database to fill and search")
 
 
 def measure(options: Namespace) -> list[Figure]:
@@ -54,8 +55,11 @@ def measure(options: Namespace) -> list[Figure]:
     figures = []
     for passages in options.passages:
         home = options.work / str(passages)
-        in_new_process(_fill, home, options.data, passages)
-        ours, stock = in_new_process(_ours, home, asked), in_new_process(_stock, passages, asked)
+        in_new_process(_fill, home, options.postgres, options.data, passages)
+        ours, stock = (
+            in_new_process(_ours, home, options.postgres, asked),
+            in_new_process(_stock, passages, asked),
+        )
         work = f"search in {passages:,} passages"
         note = (
             f"synthetic vectors; {ours.cpu_milliseconds:.0f} ms of CPU on average, "
@@ -71,8 +75,8 @@ def measure(options: Namespace) -> list[Figure]:
     return figures
 
 
-def _ours(home: Path, questions: list[str]) -> _Run:
-    with Assistant({}, home) as assistant:
+def _ours(home: Path, url: str, questions: list[str]) -> _Run:
+    with own_assistant({}, home, url) as assistant:
         return _timed(assistant.search, questions)
 
 
@@ -98,10 +102,10 @@ def _timed(search: Callable[[str], object], questions: list[str]) -> _Run:
     return _Run(first, milliseconds, 1000 * (time.process_time() - cpu) / len(milliseconds), peak_megabytes())
 
 
-def _fill(home: Path, data: Path, passages: int) -> None:
+def _fill(home: Path, url: str, data: Path, passages: int) -> None:
     """Goes on from where an earlier run stopped."""
     corpus = Corpus(data)
-    with Assistant({}, home) as assistant:
+    with own_assistant({}, home, url) as assistant:
         store, embedder = assistant.services.index.store, assistant.services.embedder
         numbers = range(len(store.files()), passages // _PASSAGES_IN_A_FILE)
         with store.writing():

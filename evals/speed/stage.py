@@ -50,7 +50,8 @@ class Stage:
         """Pages are not cached, so that no turn gains from an earlier one."""
         web = {"name": "WebSearch", "configuration": self._web.configuration | {"cacheSeconds": 0}}
         return self._model.configuration | {
-            "tools": [{"name": "InternalSearch"}, {"name": "TableSearch"}, web]
+            "index": {"url": ""},
+            "tools": [{"name": "InternalSearch"}, {"name": "TableSearch"}, web],
         }
 
     def addresses(self) -> tuple[str, str]:

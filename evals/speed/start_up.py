@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from evals.speed.company import COMPANY
 from evals.speed.figures import Figure
 from evals.speed.processes import command_seconds
+from search_core.settings.index import URL_VARIABLE
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -21,7 +22,11 @@ def add_options(parser: ArgumentParser) -> None:
 def measure(options: Namespace) -> list[Figure]:
     with TemporaryDirectory() as scratch:
         # An installed program has its bytecode cached, whatever this shell says.
-        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{scratch}/code"}
+        environment = os.environ | {
+            URL_VARIABLE: "",
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": f"{scratch}/code",
+        }
 
         def python(*arguments: object) -> float:
             return command_seconds(sys.executable, *arguments, environment=environment)

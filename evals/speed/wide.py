@@ -15,7 +15,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from agentic_search import Assistant
+from evals.own_index import own_assistant
 from evals.public_sets import read_questions
 from evals.speed.figures import Figure, median_seconds
 from evals.speed.indexing import timed_index
@@ -74,7 +74,7 @@ def _small_files(data: Path, folder: Path, home: Path, files: int) -> Iterator[F
     work, changed = f"{files:,} small files", next(folder.rglob("*.md"))
     yield from _first_index(work, folder, home, lambda: _texts(folder), "reading the files")
     listing = median_seconds(lambda: [path.stat() for path in folder.rglob("*.*")], _REPEATS)
-    with Assistant({}, home) as assistant:
+    with own_assistant({}, home) as assistant:
 
         def change_and_index() -> None:
             changed.write_text(f"Changed at {time.time_ns()}.")
@@ -93,7 +93,7 @@ def _tables(data: Path, folder: Path, home: Path, tables: int) -> Iterator[Figur
     work = f"{tables:,} tables"
     yield from _first_index(work, folder, home, lambda: _texts(folder), "reading the files")
     headers = _milliseconds(lambda: [text.partition("\n")[0] for text in _texts(folder)])
-    with Assistant({}, home) as assistant:
+    with own_assistant({}, home) as assistant:
         search, question = assistant.services.search_types[TABLES], "What was the amount by region in 2024?"
         for name, job in (
             ("listing", assistant.tables),

@@ -5,6 +5,7 @@ import pytest
 from agentic_search import Assistant
 from evals.cases import Case, select
 from evals.our_system import index_documents
+from evals.own_index import own_assistant
 from evals.stand_ins.model import Fault, says
 from evals.stock_chain import _Embeddings
 from tests.evals.conftest import LEASE
@@ -119,3 +120,9 @@ def test_slices_of_the_shuffle_are_fixed_and_apart():
     first, second = select(cases, 0, 20), select(cases, 20, 30)
     assert first == select(cases[::-1], 0, 20) != cases[:20]
     assert len({case.id for case in first + second}) == 50
+
+
+def test_an_eval_never_touches_the_configured_shared_index(tmp_path, monkeypatch):
+    monkeypatch.setenv("AGENTIC_SEARCH_INDEX_URL", "postgresql://127.0.0.1:1/company")
+    with own_assistant({}, tmp_path) as assistant:
+        assert assistant.files() == []

@@ -24,5 +24,7 @@ def test_results_are_marked_as_partial_until_the_vectors_are_in(assistant, model
     with pytest.raises(InterruptedError):
         assistant.index(lease, stop_once_read)
     assert marks() == (True, True)
+    with pytest.warns(UserWarning, match="Partial results"):
+        assert assistant.search("Birch depot")
     assistant.index(lease)
     assert marks() == (False, False)
