@@ -145,6 +145,8 @@ class Assistant:
         """Starts a turn in the background. `on_event` is called there, and must not block."""
         from search_core.limits import read_context
 
+        if unknown := options.keys() - TurnOptions.__annotations__.keys():
+            raise InputError(f"There is no option {min(unknown)}. Use docs, language or context.")
         given: Input = {"instruction": accept_question(question), "language": options.get("language", "")}
         documents = {"documents": list(map(str, _resolved(options["docs"])))} if options.get("docs") else {}
         context = read_context(options.get("context", {}) | documents)

@@ -5,11 +5,10 @@ from argparse import Namespace
 from contextlib import suppress
 from uuid import uuid4
 
-from langsmith.utils import tracing_is_enabled
-
 from agentic_search.assistant import Assistant
 from agentic_search.cli.approval import TerminalApproval
 from agentic_search.cli.library import summary_of, sync_with_progress
+from agentic_search.cli.recipients import print_other_recipients
 from agentic_search.cli.terminal import messages, print_error, print_json, print_note, styled
 from agentic_search.cli.turn_view import TurnView, print_result
 from search_core.errors import InputError
@@ -76,10 +75,7 @@ def _chat_turn(assistant: Assistant, question: str, thread: str, options: Namesp
 def _prepare(assistant: Assistant, options: Namespace) -> None:
     endpoints = (model.endpoint for model in assistant.services.models.by_role().values())
     in_use = dict.fromkeys(endpoint.description for endpoint in endpoints)
-    if recipient := assistant.services.embedder.recipient:
-        print_note(f"Embeddings: your text goes to {recipient}")
-    if tracing_is_enabled():
-        print_note("Tracing is on: questions, passages and answers go to LangSmith.", "yellow")
+    print_other_recipients(assistant.services)
     if options.docs:
         print_note(summary_of(sync_with_progress(assistant, options.docs)))
     for description in in_use:

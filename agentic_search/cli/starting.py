@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx
 
+from agentic_search.cli.recipients import print_other_recipients
 from agentic_search.cli.terminal import print_note, results, styled
 from agentic_search.server.logins import Logins
 from search_core.documents.scanning import resolve_roots
@@ -40,6 +41,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def announce_when_up(host: str, port: int, services: Services) -> None:
+    print_other_recipients(services)
     address = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
     model = services.models.get(None).endpoint.description
     threading.Thread(target=_announce, args=(address, model), daemon=True).start()

@@ -91,12 +91,11 @@ def _vet(payload: dict[str, Any]) -> dict[str, Any]:
 
 
 def _run_context(given: Any, *also: str) -> dict[str, Any]:
-    context = _only(given, (*RunContext.model_fields, *also), "context")
     try:
-        read_context(context)
+        read_context(_object(given, '"context"'))
     except InputError as error:
         raise HTTPException(422, str(error)) from None
-    return context
+    return _only(given, (*RunContext.model_fields, *also), "context")
 
 
 def _only(given: Any, keys: Collection[str], name: str) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from search_core.text.tokens import estimate_tokens
 
 _KIND_LABELS = {"snippet": "search snippet", "engine_summary": "search engine's summary", "rows": "some rows"}
 _TOKENS_FOR_WHOLE_PASSAGES = 500
+# More share the same work of embedding, so that ten questions do not wait ten times as long.
+_RANKINGS_AT_FULL_EFFORT = 4
 
 _Identity = tuple[str, int | None, str]
 
@@ -54,7 +56,10 @@ def fit_excerpts(rankings: Sequence[Ranking], budget: int, embedder: Embedder | 
 
 def _best_sentences(rankings: Sequence[Ranking], budget: int, embedder: Embedder | None) -> list[Excerpt]:
     chosen: dict[_Identity, tuple[Passage, dict[int, str]]] = {}
-    for turn in zip_longest(*(sentences_by_worth(r.question, r.passages, embedder) for r in rankings)):
+    effort = _RANKINGS_AT_FULL_EFFORT / max(len(rankings), _RANKINGS_AT_FULL_EFFORT)
+    for turn in zip_longest(
+        *(sentences_by_worth(r.question, r.passages, embedder, effort) for r in rankings)
+    ):
         for sentence in filter(None, turn):
             passage, kept = chosen.get(_identity(sentence.passage), (sentence.passage, {}))
             added = [text for at, text in sentence.lines.items() if at not in kept]

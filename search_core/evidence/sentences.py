@@ -39,7 +39,7 @@ class Sentence:
 
 
 def sentences_by_worth(
-    question: str, passages: Sequence[Passage], embedder: Embedder | None
+    question: str, passages: Sequence[Passage], embedder: Embedder | None, effort: float
 ) -> list[Sentence]:
     """The best sentence or pair, what it lacks, its rivals, and then the rest of the best passages."""
     sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
@@ -50,7 +50,7 @@ def sentences_by_worth(
     prior = {id(passage): _RANK_WEIGHT / (2 + rank) for rank, passage in enumerate(passages)}
     merit = {
         sentence: _RELEVANCE_WEIGHT * relevance + prior[id(sentence.passage)]
-        for sentence, relevance in zip(sentences, score_texts(question, texts, embedder), strict=True)
+        for sentence, relevance in zip(sentences, score_texts(question, texts, embedder, effort), strict=True)
     }
 
     def worth(group: tuple[Sentence, ...]) -> float:

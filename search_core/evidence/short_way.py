@@ -11,9 +11,7 @@ from search_core.planning.questions import asks_for_one_lasting_fact, stands_alo
 from search_core.web.urls import find_urls
 
 # A text gives the length or the firm without these words.
-_KIND_OF_ANSWER = re.compile(
-    r"\b[Hh]ow (?:long|many|much|old|far|big|large|high|often)\b|^[Ww]hich [a-z]+\b"
-)
+_KIND_OF_ANSWER = re.compile(r"\b[Hh]ow (?:long|many|much|old|far|big|large|high|often)\b|^[Ww]hich [a-z]+\b")
 _IN_ONE_SENTENCE = 0.75
 
 

@@ -11,15 +11,17 @@ from search_core.text.words import search_terms
 _CHARACTERS_TO_EMBED = 12_000
 
 
-def score_texts(query: str, texts: Sequence[str], embedder: Embedder | None) -> list[float]:
+def score_texts(
+    query: str, texts: Sequence[str], embedder: Embedder | None, effort: float = 1.0
+) -> list[float]:
     """A score from 0 to 1 for each text: half for keywords and half for meaning, or all for keywords.
 
-    Only the best texts by keyword are embedded, and the others never pass them.
+    Only the best texts by keyword are embedded, and the others never pass them. `effort` scales how many.
     """
     scores = _keyword_scores(query, texts)
     if embedder is None or not texts:
         return scores
-    chosen = _best_within_budget(texts, scores)
+    chosen = _best_within_budget(texts, scores, effort * _CHARACTERS_TO_EMBED)
     similarities = embedder.embed([texts[at] for at in chosen]) @ embedder.embed_query(query)
     meaning = dict(zip(chosen, similarities.clip(0, 1).tolist(), strict=True))
     return [(score + meaning.get(at, 0.0)) / 2 for at, score in enumerate(scores)]
@@ -38,11 +40,11 @@ def _keyword_scores(query: str, texts: Sequence[str]) -> list[float]:
     return [score / full_match for score in scores]
 
 
-def _best_within_budget(texts: Sequence[str], scores: Sequence[float]) -> list[int]:
+def _best_within_budget(texts: Sequence[str], scores: Sequence[float], characters: float) -> list[int]:
     chosen, spent = [], 0
     for at in sorted(range(len(texts)), key=lambda at: -scores[at]):
         chosen.append(at)
         spent += len(texts[at]) + 1
-        if spent >= _CHARACTERS_TO_EMBED:
+        if spent >= characters:
             break
     return chosen

@@ -1,5 +1,8 @@
 import asyncio
 
+import pytest
+
+from agentic_search import AgenticSearchError
 from evals.stand_ins.model import plan, says
 from evals.stand_ins.web import article
 
@@ -28,3 +31,8 @@ async def test_an_async_callback_runs_on_the_callers_loop(assistant, model, web)
         return asyncio.get_running_loop() is loop
 
     assert (await assistant.aask("what is the rate today?", approve=approve)).status == "answered"
+
+
+def test_a_misspelt_option_is_refused_and_does_not_widen_the_search(assistant):
+    with pytest.raises(AgenticSearchError, match="no option doc"):
+        assistant.ask("What is the budget?", doc="projects.html")

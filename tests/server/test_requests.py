@@ -50,6 +50,7 @@ def test_a_request_cannot_switch_tracing_on(server, bob, web):
     ("fields", "named"),
     [
         ({"context": {"max_loop_iterations": 0}}, "max_loop_iterations"),
+        ({"context": {"domain": ["example.com"]}}, "domains"),
         ({"config": {"configurable": {"domains": "example.com"}}}, "domains"),
         ({"context": ["domains"]}, '"context" must be a JSON object'),
     ],
