@@ -1,15 +1,16 @@
 """From the bytes of a text file to its text."""
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Not Windows-1250, Windows-1257, Thai or Big5: a Western table with a £ or an ñ is often taken for these.
-_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "euc-jp", "euc-kr", "gbk")
+_CODE_PAGES = (*(f"cp{n}" for n in (874, 932, *range(1250, 1258))), "euc-jp", "euc-kr", "gbk", "big5")
+# A Western table with one £ or ñ fits several code pages about equally, and far below this.
+_LEAST_CONFIDENCE = 0.06
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(data, include_encodings=_UNICODE + _CODE_PAGES, max_bytes=len(data) + 1)
-    return found["encoding"] or "utf-8"
+    return (found["confidence"] >= _LEAST_CONFIDENCE and found["encoding"]) or "Windows-1252"
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> str:

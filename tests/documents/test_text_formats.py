@@ -15,7 +15,7 @@ from tests.documents.files import lines_of, read, write
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize(
-    "text", ["Artikel;Preis\nCafé;12,50 €\n", "name,price\nJosé,£5\n", "Müller’s “Größe” – 5"]
+    "text", ["Café;12,50 €", "Tromsø;3", "name,price\nJosé,£5\n", "Müller’s “Größe” – 5"]
 )
 def test_short_files_are_decoded(text, encoding):
     assert decode_text(text.encode(encoding)) == text
@@ -30,7 +30,9 @@ def test_an_accent_far_into_a_file_is_decoded():
     ("encoding", "head", "cell"),
     [
         ("cp1251", "Имя", "Иванов"),
-        ("shift_jis", "名前", "田中"),
+        ("shift_jis", "名前", "田中さんは東京の支店にいます"),
+        ("cp1250", "Treść", "Umowa została podpisana w Łodzi"),
+        ("big5", "內容", "本合約於台北簽署"),
         ("gbk", "姓名", "张三"),
         ("euc-kr", "이름", "김철수"),
         ("cp1253", "Όνομα", "Νίκος"),
