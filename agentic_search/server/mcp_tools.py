@@ -14,6 +14,7 @@ from agentic_search.server.elicitation import WaitingTurn, approval_form, can_el
 from agentic_search.tools import ToolDefinition, as_text, offered_tools
 from agentic_search.turns import Turns
 from graph.binding import running_as
+from nodes.state import Input
 from search_core.access import User
 from search_core.errors import AgenticSearchError, InputError
 from search_core.limits import read_context
@@ -75,7 +76,7 @@ class McpTools:
             if user:
                 await context.request.app.state.rate_limit.count_turn(user)  # type: ignore[union-attr]
             with running_as(user):
-                given = {"instruction": question, "language": language}
+                given = Input(instruction=question, language=language)
                 return await self._turns.run(
                     given, None, read_context(tool.context), approve, lambda event: None
                 )

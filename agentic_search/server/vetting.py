@@ -28,7 +28,8 @@ async def vetted(scope: Scope, receive: Receive) -> Receive:
     That body is `state.body` as it stands when it is read, so a later middleware may still change it.
     """
     _drop_headers(scope, _TRACING_HEADERS)
-    payload = scope["state"]["body"] = {}
+    payload: dict[str, Any] = {}
+    scope["state"]["body"] = payload
     if not _STANDARD_API.fullmatch(scope["path"]):
         return receive
     if body := await _read(Request(scope, receive)):

@@ -16,18 +16,19 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--at-once", type=int, default=50, help="how many users ask at a time (50)")
     parser.add_argument("--workers", type=int, nargs="+", help="(`load`: 2 1, `outages`: 2)")
     parser.add_argument("--model-seconds", type=float, default=0.3, help="each model call's wait (0.3)")
+    parser.add_argument("--sentences", type=int, default=1, help="in an answer, of about 10 tokens each (1)")
     options = parser.parse_args(arguments)
     if not 2 <= options.turns <= MOST_TURNS:
         parser.error(f"--turns must be 2 to {MOST_TURNS}")
     all_faults = []
     for workers in options.workers or ([2, 1] if options.trial == "load" else [2]):
-        with scene(workers, options.model_seconds, {}) as (stack, web):
+        with scene(workers, options.model_seconds, {}, options.sentences) as (stack, web):
             if options.trial == "load":
                 figures, faults = load_trial(stack, web, options.turns, options.at_once)
             else:
                 figures, faults = outage_trial(stack, web, options.at_once)
         lines = {"workers": workers, **figures, "outside queries": len(web.queries), "faults": len(faults)}
-        print(*(f"{name}: {value}" for name, value in lines.items()), *faults, "", sep="\n", flush=True)
+        print(*(f"{name}: {value}" for name, value in lines.items()), *faults[:10], "", sep="\n", flush=True)
         all_faults += faults
     return int(bool(all_faults))
 

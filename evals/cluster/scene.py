@@ -56,7 +56,7 @@ class Turn:
 
 @contextmanager
 def scene(
-    workers: int, model_seconds: float, environment: Mapping[str, str]
+    workers: int, model_seconds: float, environment: Mapping[str, str], sentences: int = 1
 ) -> Iterator[tuple[Stack, WebStandIn]]:
     turns = [Turn(number) for number in NUMBERS]
     pages = {f"/{turn.number}": article("Fares", f"{turn.fact}.") for turn in turns if turn.kind != "local"}
@@ -69,11 +69,12 @@ def scene(
         (folder / "docs").mkdir()
         sections = (f"# L-{4000 + turn.number}\n\n{turn.fact}." for turn in turns if turn.kind == "local")
         (folder / "docs" / "lockers.md").write_text("\n\n".join(sections))
-        model.script(plan=_plan, answer=lambda call: says(_turn_in(call.question).fact)(call))
-        review = {"queryReview": {"timeoutSeconds": 600}}
+        model.script(plan=_plan, answer=lambda call: says(*[_turn_in(call.question).fact] * sentences)(call))
+        # So that a saturated machine makes turns slow, not wrong.
+        patience = {"queryReview": {"timeoutSeconds": 600}, "deadlineSeconds": 60}
         tools = [
             {"name": "InternalSearch"},
-            {"name": "WebSearch", "configuration": web.configuration | review},
+            {"name": "WebSearch", "configuration": web.configuration | patience},
         ]
         access = {"users": [{"name": name, "keyVariable": f"KEY_{name}"} for name in USERS]}
         configuration = model.configuration | {"tools": tools, "access": access}

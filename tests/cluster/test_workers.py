@@ -135,4 +135,4 @@ def test_the_log_names_runs_but_no_secret_or_text(server, stack, ann, model):
     log = stack.log.read_text()  # of every test before this one too
     secrets = (KEY, key_of("ann"), urlsplit(stack.database_url).password, "redis://", CANTEEN, RATE, OPENING)
     assert not finance_words_in(log) and not [secret for secret in secrets if secret in log]
-    assert len(log.splitlines()) - len([*map(json.loads, re.findall(r"(?m)^\{.*", log))]) == 3  # the greeting
+    assert all(map(json.loads, log.partition("Stop with Ctrl+C.\n")[2].split("\n")[:-1]))

@@ -14,9 +14,9 @@ ANN = {"name": "ann", "keyVariable": "KEY_OF_ANN"}
 def refusal(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def serve(*arguments, **configuration):
+    def serve(*arguments, command="serve", **configuration):
         (tmp_path / "config.json").write_text(json.dumps(configuration))
-        assert main(["serve", "--config", "config.json", "--home", "home", "--port", "0", *arguments]) == 1
+        assert main([command, "--config", "config.json", "--home", "home", "--port", "0", *arguments]) == 1
         [line] = capsys.readouterr().err.splitlines()
         return line
 

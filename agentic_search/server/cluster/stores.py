@@ -57,7 +57,7 @@ def own_postgres(home: Path, data: Path | None, workers: int) -> Iterator[str]:
             "max_connections": _CONNECTIONS_PER_WORKER * (workers + 1),
             "log_error_verbosity": "terse",  # an error's details quote rows
         }
-        command = [programs / "postgres", "-D", database.data, *(f"--{k}={v}" for k, v in settings.items())]
+        command = [f"{programs}/postgres", "-D", database.data, *(f"--{k}={v}" for k, v in settings.items())]
 
         def start() -> subprocess.Popen[bytes]:
             with log.open("ab") as output:
