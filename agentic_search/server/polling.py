@@ -20,4 +20,4 @@ def poll_often() -> None:
         async for run in next_runs(wait=False, **options):
             yield run
 
-    Runs.next = staticmethod(after_a_short_wait)  # type: ignore[assignment]
+    Runs.next = staticmethod(after_a_short_wait)

@@ -51,7 +51,8 @@ def parse_number(cell: str) -> Number | None:
         return Number(plain, plain)
     if _PLAIN.fullmatch(cell):  # nearly every cell of a large file, and much quicker to read
         return Number(cell, None if "." in cell else cell)
-    if len(cell) > 60 or not (match := _NUMBER.fullmatch(_plain_characters(cell))):
+    # Stars and daggers point to a footnote, or stress the figure.
+    if len(cell) > 60 or not (match := _NUMBER.fullmatch(_plain_characters(cell).strip("*†‡"))):
         return None
     signs = match["open"] + match["sign"] + match["close"] + match["end"]
     if signs not in ("", "+", "-", "()"):
