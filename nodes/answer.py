@@ -15,8 +15,9 @@ from search_core.evidence.excerpts import Excerpt, Ranking, numbered
 from search_core.evidence.findings import evidence_for, seem_to_answer
 from search_core.grounding.brief import Brief, read_first
 from search_core.grounding.citations import attach_citations
+from search_core.grounding.echoes import without_echoes
 from search_core.models.chat import ChatModel
-from search_core.planning.parts import final_questions
+from search_core.planning.parts import final_questions, is_translated
 from search_core.planning.questions import leans_on_the_last_turn, stands_alone
 
 _FAULTS_SHOWN = 5
@@ -40,7 +41,7 @@ async def _from_sources(state: State, run: Run) -> State:
         return {"review": None}  # the further search changed nothing, so the draft stands
 
     brief = Brief(_standalone_question(state, run), excerpts)
-    if _wants_a_second_reader(model, run):
+    if run.has_second_reader(model):
         rejected = state["draft"] if state["claims"] else None
         asked = _questions_to_read_for(brief.question, state)
         brief = await asyncio.to_thread(read_first, brief, asked, rejected, run.services.span_reader)
@@ -61,7 +62,9 @@ async def _write(question: str, excerpts: list[Excerpt], model: ChatModel, state
         ANSWER, model, state, run, sources=numbered(excerpts), question=question, review=review
     )
     sources = [excerpt.passage for excerpt in excerpts]
-    draft = await asyncio.to_thread(attach_citations, written["draft"], sources, question)
+    reasons = " ".join(claim["reason"] for claim in state["claims"])
+    draft = without_echoes(written["draft"], f"Question: {question} {REVIEW} {reasons}")
+    draft = await asyncio.to_thread(attach_citations, draft, sources, question)
     return {**written, "draft": draft, "sources": [asdict(passage) for passage in sources]}
 
 
@@ -71,17 +74,14 @@ def _evidence(state: State, run: Run) -> list[Ranking]:
     # Without their subject, the words of a follow-up match passages about anything.
     follows_on = state["parts"] and has_earlier_turns(state["messages"], run.settings.history_limit)
     own_words = [] if follows_on and leans_on_the_last_turn(state["question"]) else [state["question"]]
+    if found and is_translated(state["parts"], state["question"]):
+        own_words = []  # they are not in the documents' language
     rankings = []
     for question in dict.fromkeys([*(part["question"] for part in state["parts"]), *own_words]):
         own = evidence_for(question, state["findings"])
         if question in found or seem_to_answer(own):
             rankings += own
     return rankings
-
-
-def _wants_a_second_reader(model: ChatModel, run: Run) -> bool:
-    wanted = run.settings.evaluation_config.second_reader
-    return model.endpoint.is_embedded if wanted is None else wanted
 
 
 def _questions_to_read_for(question: str, state: State) -> list[str]:

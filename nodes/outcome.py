@@ -16,6 +16,7 @@ from search_core.result import Result, Status
 from search_core.settings.root import Settings
 from search_core.settings.tools import WEB
 from search_core.text.phrases import phrases_in
+from search_core.text.sentences import split_sentences
 from search_core.text.words import search_terms
 
 _ANSWERED_SHARE = 0.6
@@ -63,7 +64,9 @@ def _closest_passage(question: str, sources: list[Passage]) -> list[str]:
 def _result(
     status: Status, final: FinalAnswer, remarks: list[str], state: State, say: Mapping[str, str]
 ) -> Result:
-    remarks = [*remarks, *(f"{say['search_failed']} {error}" for error in _errors(state))]
+    # Beside an answer the cause is enough. `searches` has the rest.
+    causes = (split_sentences(error)[0] if final.claims else error for error in _errors(state))
+    remarks = [*remarks, *(f"{say['search_failed']} {cause}" for cause in causes)]
     if state["refusal"] == "unattended":
         status = "needs_approval"
     elif state["withheld"] and status == "not_found":

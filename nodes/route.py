@@ -8,7 +8,7 @@ from nodes.searching import look_into_the_index, tell_finished
 from nodes.sorting import sort_by_relevance
 from nodes.state import Route, State
 from search_core.errors import InputError
-from search_core.evidence.coverage import plausibly_cover
+from search_core.evidence.coverage import may_be_about, plausibly_cover
 from search_core.evidence.findings import Finding, passages_of
 from search_core.evidence.short_way import needs_no_plan
 from search_core.passages import Passage
@@ -63,8 +63,10 @@ def _needs_a_search(plan: Plan, question: str, run: Run, nearby: list[Passage]) 
     if _is_factual(plan, question):
         on_the_web = run.settings.web.mode == "always" or run.limits.search_types == (WEB,)
         required = on_the_web or run.limits.scope.within or find_urls(question)
-        wanted = required or questions.is_time_sensitive(question) or plausibly_cover(question, nearby)
+        wanted = required or questions.is_time_sensitive(question) or may_be_about(question, nearby)
         return bool(wanted and run.limits.search_types)
+    if plan.type == "greeting" and questions.is_only_a_courtesy(question):
+        return False
     # "Summarise the travel policy" is a task, but on a text that has to be found first.
     request, _, supplied = question.partition(": ")
     if find_urls(request) or is_url(supplied.strip()):

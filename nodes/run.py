@@ -40,6 +40,10 @@ class Run:
         names = {self.settings.tool(name).language_model for name in search_types}
         return self.model(names.pop() if len(names) == 1 else None)
 
+    def has_second_reader(self, model: ChatModel) -> bool:
+        wanted = self.settings.evaluation_config.second_reader
+        return model.endpoint.is_embedded if wanted is None else wanted
+
     def is_outside(self, search_type: str) -> bool:
         return self.services.search_types[search_type].recipient is not None
 

@@ -8,10 +8,10 @@ from nodes.run import Run
 from nodes.searching import look_into_the_index
 from nodes.state import State
 from search_core.errors import InputError
-from search_core.evidence.coverage import plainly_cover
+from search_core.evidence.coverage import names_held, plainly_cover
 from search_core.evidence.findings import Search, new_search, passages_of
 from search_core.planning.parts import Part
-from search_core.planning.questions import is_time_sensitive, spans_rows
+from search_core.planning.questions import is_time_sensitive, spans_rows, speaks_of_our_own
 from search_core.settings.tools import DOCUMENTS, TABLES, WEB
 from search_core.web.urls import find_urls
 
@@ -47,21 +47,34 @@ async def _choose(part: Part, state: State, run: Run) -> tuple[Part, list[Search
     ]
     chosen = [name for name in offered if name in part["search_types"]]
     if not part["searched"]:
-        chosen = _complete(chosen, offered, part["query"], run)
+        chosen = _complete(chosen, offered, part["query"], state, run)
     held_back = [WEB] if WEB in chosen and await _web_can_wait(part, offered, state, run) else []
     chosen = [name for name in chosen if name not in held_back]
     searches = [new_search(part["question"], name, _fit(name, part["query"], run)) for name in chosen]
     return {**part, "search_types": held_back, "searched": True}, searches
 
 
-def _complete(chosen: list[str], offered: list[str], query: str, run: Run) -> list[str]:
+def _complete(chosen: list[str], offered: list[str], query: str, state: State, run: Run) -> list[str]:
     """Adds what must not depend on the planner."""
     needed = {
         DOCUMENTS: True,
         TABLES: spans_rows(query),
-        WEB: run.settings.web.mode == "always" or not (chosen or DOCUMENTS in offered),
+        WEB: run.settings.web.mode == "always" or not (chosen or DOCUMENTS in offered) or _is_news(state),
     }
     return [name for name in offered if name in chosen or needed.get(name)]
+
+
+def _is_news(state: State) -> bool:
+    """About the present, and about somebody whom the documents do not know."""
+    question = state["question"]
+    nearby = [
+        p for finding in state["findings"] if finding["query"] == question for p in passages_of(finding)
+    ]
+    return (
+        is_time_sensitive(question)
+        and not speaks_of_our_own(question)
+        and not all(names_held(question, nearby))
+    )
 
 
 async def _web_can_wait(part: Part, offered: list[str], state: State, run: Run) -> bool:

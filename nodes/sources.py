@@ -9,10 +9,10 @@ from search_core.models.chat import ChatModel
 
 
 async def excerpts_for(rankings: Sequence[Ranking], model: ChatModel, run: Run) -> list[Excerpt]:
-    excerpts = []
+    excerpts, ranker = [], run.services.sentence_ranker if run.has_second_reader(model) else None
     for search_type in dict.fromkeys(ranking.search_type for ranking in rankings):
         own = [ranking for ranking in rankings if ranking.search_type == search_type]
         share = model.source_tokens * len(own) // len(rankings)
         budget = min(share, run.settings.tool(search_type).max_tokens_for_sources)
-        excerpts += await asyncio.to_thread(fit_excerpts, own, budget, run.services.embedder)
+        excerpts += await asyncio.to_thread(fit_excerpts, own, budget, run.services.embedder, ranker)
     return excerpts

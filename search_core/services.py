@@ -8,6 +8,7 @@ from search_core.errors import StorageError
 from search_core.index.index import Index
 from search_core.models.embeddings import make_embedder
 from search_core.models.registry import Models
+from search_core.models.sentence_ranker import SentenceRanker
 from search_core.models.span_reader import SpanReader
 from search_core.search_type import SearchType
 from search_core.searches.documents import DocumentSearch
@@ -35,6 +36,7 @@ class Services:
         self.embedder = make_embedder(settings.index)
         self.index = Index(home, settings.index, self.embedder)
         self.span_reader = SpanReader()
+        self.sentence_ranker = SentenceRanker()
         self.storage = open_storage(home, settings.index)
         self.audit = self.storage.audit
         self.consents = self.storage.consents

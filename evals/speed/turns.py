@@ -33,10 +33,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def measure(options: argparse.Namespace) -> list[Figure]:
-    with staged(options.data) as stage, TemporaryDirectory() as home:
-        with Assistant(stage.configuration(), home) as assistant:
-            assistant.index(COMPANY)
-            return asyncio.run(_compare(assistant, stage, options))
+    with (
+        staged(options.data) as stage,
+        TemporaryDirectory() as home,
+        Assistant(stage.configuration(), home) as assistant,
+    ):
+        assistant.index(COMPANY)
+        return asyncio.run(_compare(assistant, stage, options))
 
 
 async def _compare(assistant: Assistant, stage: Stage, options: argparse.Namespace) -> list[Figure]:

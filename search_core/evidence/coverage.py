@@ -1,8 +1,11 @@
 """How much of a question's wording the passages hold. This decides where a model call is needed."""
 
+import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from search_core.passages import Passage
+from search_core.planning.questions import names_and_figures
 from search_core.text.words import content_terms, search_terms
 
 _PLAINLY = 0.8
@@ -33,6 +36,26 @@ def plainly_cover(question: str, passages: Sequence[Passage]) -> bool:
 
 def plausibly_cover(question: str, passages: Sequence[Passage]) -> bool:
     return share_held(question, set().union(*map(terms_of, passages[:_TOP]))) >= _PLAUSIBLY
+
+
+def names_held(question: str, passages: Sequence[Passage]) -> list[bool]:
+    """For each name in the question. A slip in one is forgiven."""
+    names = " ".join(name for name in names_and_figures(question) if name.istitle() and name.isalpha())
+    held = set[str]().union(*map(terms_of, passages))
+    return [_nearly_held(name, held) or any(name in term for term in held) for name in content_terms(names)]
+
+
+def may_be_about(question: str, passages: Sequence[Passage]) -> bool:
+    """As `plausibly_cover`, also for a question with typing errors, or one that names the best file."""
+    held, terms = set[str]().union(*map(terms_of, passages[:_TOP])), set(content_terms(question))
+    nearly = sum(_nearly_held(term, held) for term in terms)
+    names = {name.lower() for name in names_and_figures(question) if not name.isdigit()}
+    is_named = any(names & set(re.split(r"[\W_]+", passage.source_name.lower())) for passage in passages[:1])
+    return plausibly_cover(question, passages) or is_named or nearly >= max(_PLAUSIBLY * len(terms), 2)
+
+
+def _nearly_held(term: str, held: set[str]) -> bool:
+    return bool(get_close_matches(term, held, 1, 0.8))
 
 
 def hold_the_words(text: str, passages: Sequence[Passage]) -> bool:

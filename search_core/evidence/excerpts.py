@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
-from pathlib import PurePath
 
-from search_core.evidence.sentences import CELL_BORDER, last_heading, sentences_by_worth
+from search_core.evidence.lookup import is_a_lookup, settles, statements_of_the_fact
+from search_core.evidence.sentences import CELL_BORDER, Sentence, label_of, sentences_by_worth
 from search_core.models.embeddings import Embedder
+from search_core.models.sentence_ranker import SentenceRanker
 from search_core.passages import Passage
 from search_core.text.tokens import estimate_tokens
 
-_KIND_LABELS = {"snippet": "search snippet", "engine_summary": "search engine's summary", "rows": "some rows"}
 _TOKENS_FOR_WHOLE_PASSAGES = 500
+_PASSAGES_FOR_CHAINS = 8
 # More share the same work of embedding, so that ten questions do not wait ten times as long.
 _RANKINGS_AT_FULL_EFFORT = 4
 
@@ -25,7 +26,7 @@ class Excerpt:
 
     @property
     def labelled(self) -> str:
-        return f"{_label(self.passage)}: {self.text}"
+        return f"{label_of(self.passage)}: {self.text}"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ def numbered(excerpts: Sequence[Excerpt]) -> str:
     return "\n".join(f"[{n}] {excerpt.labelled}" for n, excerpt in enumerate(excerpts, 1))
 
 
-def fit_excerpts(rankings: Sequence[Ranking], budget: int, embedder: Embedder | None) -> list[Excerpt]:
+def fit_excerpts(
+    rankings: Sequence[Ranking], budget: int, embedder: Embedder | None, ranker: SentenceRanker | None = None
+) -> list[Excerpt]:
     """Each question gets its turn, so that one with many passages cannot crowd out another."""
     in_turns = [p for rank in zip_longest(*(ranking.passages for ranking in rankings)) for p in rank if p]
     whole = [Excerpt(passage, passage.text) for passage in {_identity(p): p for p in in_turns}.values()]
@@ -49,37 +52,46 @@ def fit_excerpts(rankings: Sequence[Ranking], budget: int, embedder: Embedder | 
     questions = len({ranking.question for ranking in rankings})
     if budget >= _TOKENS_FOR_WHOLE_PASSAGES * questions and fitting >= min(len(whole), 3 * questions):
         return whole[:fitting]
-    return _best_sentences(rankings, budget, embedder) or [
+    return _best_sentences(rankings, budget, embedder, ranker) or [
         Excerpt(e.passage, e.text[:budget]) for e in whole[:1]
     ]
 
 
-def _best_sentences(rankings: Sequence[Ranking], budget: int, embedder: Embedder | None) -> list[Excerpt]:
+def _best_sentences(
+    rankings: Sequence[Ranking], budget: int, embedder: Embedder | None, ranker: SentenceRanker | None
+) -> list[Excerpt]:
     chosen: dict[_Identity, tuple[Passage, dict[int, str]]] = {}
     effort = _RANKINGS_AT_FULL_EFFORT / max(len(rankings), _RANKINGS_AT_FULL_EFFORT)
-    for turn in zip_longest(
-        *(sentences_by_worth(r.question, r.passages, embedder, effort) for r in rankings)
-    ):
+    for turn in zip_longest(*(_best_first(r, embedder, ranker, effort) for r in rankings)):
         for sentence in filter(None, turn):
             passage, kept = chosen.get(_identity(sentence.passage), (sentence.passage, {}))
             added = [text for at, text in sentence.lines.items() if at not in kept]
-            cost = sum(map(estimate_tokens, added if kept else [_label(passage), *added]))
+            cost = sum(map(estimate_tokens, added if kept else [label_of(passage), *added]))
             if cost <= budget:
                 budget -= cost
                 chosen[_identity(passage)] = passage, kept | sentence.lines
-    return [Excerpt(passage, _joined(lines)) for passage, lines in chosen.values()]
+    return [Excerpt(passage, _joined(lines, passage)) for passage, lines in chosen.values()]
 
 
-def _joined(lines: dict[int, str]) -> str:
+def _best_first(
+    ranking: Ranking, embedder: Embedder | None, ranker: SentenceRanker | None, effort: float
+) -> list[Sentence]:
+    question, passages = ranking.question, ranking.passages
+    if not (ranker and is_a_lookup(question, passages)):
+        return sentences_by_worth(question, passages[:_PASSAGES_FOR_CHAINS], embedder, effort)
+    stating = statements_of_the_fact(question, passages, ranker)
+    if stating and settles(question, stating[0]):
+        return stating
+    return stating + sentences_by_worth(question, passages[:_PASSAGES_FOR_CHAINS], embedder, effort)
+
+
+def _joined(lines: dict[int, str], passage: Passage) -> str:
     texts = [text for _, text in sorted(lines.items())]
-    return ("\n" if any(CELL_BORDER in text for text in texts) else " ").join(texts)
+    if any(CELL_BORDER in text for text in texts):
+        return "\n".join(texts)
+    # A result of one column reads as a heading and its values.
+    return f"{texts[0]} is {', '.join(texts[1:])}" if passage.sql and texts[1:] else " ".join(texts)
 
 
 def _identity(passage: Passage) -> _Identity:
     return passage.source, passage.page, passage.text
-
-
-def _label(passage: Passage) -> str:
-    title = passage.title or PurePath(passage.source_name).stem
-    labels = [title[:80], last_heading(passage)[:80], _KIND_LABELS.get(passage.kind, "")]
-    return ", ".join(dict.fromkeys(filter(None, labels)))

@@ -56,9 +56,12 @@ def evidence_for(question: str, findings: Sequence[Finding]) -> list[Ranking]:
         finding for finding in reversed(findings) if finding["question"] == question and finding["passages"]
     ]
     elsewhere = any(finding["type"] != DOCUMENTS for finding in own)
+    is_computed = any(passage["sql"] for finding in own for passage in finding["passages"])
     rankings = []
     for finding in own:
         passages = [p for p in passages_of(finding) if p.kind != "rows" or not spans_rows(question)]
+        if is_computed and finding["type"] == DOCUMENTS:
+            passages = [passage for passage in passages if plausibly_cover(question, [passage])]
         # The index always returns its nearest passages, however far they are.
         beside_the_point = (
             elsewhere and finding["type"] == DOCUMENTS and not plausibly_cover(question, passages)

@@ -8,14 +8,17 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from search_core.models.embeddings import Embedder
 from search_core.passages import Passage
+from search_core.planning.questions import names_and_figures
 from search_core.ranking.relevance import score_texts
 from search_core.text.sentences import split_sentences
 from search_core.text.words import search_terms
 
 CELL_BORDER = " | "
+_KIND_LABELS = {"snippet": "search snippet", "engine_summary": "search engine's summary", "rows": "some rows"}
 _REFERS_BACK = re.compile(
     r"(?:It|Its|He|His|She|Her|They|Their|This|These|Er|Sie|Es|Sein\w*|Ihr\w*|Il|Elle)\b"
 )
@@ -45,7 +48,7 @@ def sentences_by_worth(
     sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
     if not sentences:
         return []
-    weights = _term_weights(question, sentences)
+    weights = term_weights(question, sentences)
     texts = [f"{last_heading(s.passage)}: {' '.join(s.lines.values())}" for s in sentences]
     prior = {id(passage): _RANK_WEIGHT / (2 + rank) for rank, passage in enumerate(passages)}
     merit = {
@@ -68,7 +71,9 @@ def sentences_by_worth(
     best = groups[0]
     lacking = set(weights).difference(*(sentence.terms for sentence in best))
     chosen = [*best, *_holding(lacking, alone)]
-    if CELL_BORDER in best[0].text and not best[0].passage.sql and not lacking:
+    names = set(search_terms(" ".join(names_and_figures(question))))
+    names_its_row = best[0].passage.kind == "rows" and len(best) == 1 and names and names <= best[0].terms
+    if CELL_BORDER in best[0].text and not best[0].passage.sql and (names_its_row or not lacking):
         # Rows of the same name in other tables, such as a segment's revenue, would be taken for it.
         close = (s for s in alone if s.passage is best[0].passage and worth((s,)) >= _NEAR_BEST * worth(best))
         return list(dict.fromkeys([*best, *close]))
@@ -86,7 +91,13 @@ def last_heading(passage: Passage) -> str:
     return passage.heading.rpartition(" > ")[2] or passage.title
 
 
-def _term_weights(question: str, sentences: Sequence[Sentence]) -> dict[str, float]:
+def label_of(passage: Passage) -> str:
+    title = passage.title or PurePath(passage.source_name).stem
+    labels = [title[:80], last_heading(passage)[:80], _KIND_LABELS.get(passage.kind, "")]
+    return ", ".join(dict.fromkeys(filter(None, labels)))
+
+
+def term_weights(question: str, sentences: Sequence[Sentence]) -> dict[str, float]:
     """Rare terms weigh more, and all add up to 1."""
     counts = {term: sum(term in s.terms for s in sentences) for term in search_terms(question)}
     rarity = {term: math.log(1 + len(sentences) / count) for term, count in counts.items() if count}

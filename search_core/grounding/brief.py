@@ -42,7 +42,8 @@ def read_first(brief: Brief, asked: Sequence[str], rejected_draft: str | None, r
     if rejected_draft is None:
         narrows = len(asked) == 1 and _settles(readings, narrowed)
     else:  # told its fault, a small model just repeats it
-        narrows = bool(narrowed) and any(each["is_sure"] for each in disputed(readings, rejected_draft))
+        overruled = any(each["is_sure"] for each in disputed(readings, rejected_draft))
+        narrows = bool(narrowed) and overruled and len(readings) == len(asked)
     return Brief(question, narrowed if narrows else excerpts, readings, is_narrowed=narrows)
 
 

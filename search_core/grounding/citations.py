@@ -10,6 +10,7 @@ from search_core.grounding.scales import Scales
 from search_core.grounding.statements import Statement
 from search_core.grounding.verdict import LEVELS
 from search_core.passages import Passage
+from search_core.text.words import content_terms
 
 _CLOSING = re.compile(r"(?:[.!。！]|\s*\|)?$")
 _CANDIDATES = 4
@@ -46,6 +47,10 @@ def _best_numbers(scales: Scales, statement: Statement, is_main: bool) -> tuple[
     groups = [
         group for size in range(1, _MOST_MARKS + 1) for group in combinations(ranked[:_CANDIDATES], size)
     ]
+
+    asked = set(content_terms(scales.question))
+    # A source that shares only the question's words with the claim is about something else.
+    groups = [group for group in groups if len(group) == 1 or all(shared[n] - asked for n in group)]
 
     def worth(numbers: tuple[int, ...]) -> float:
         """A further source has to add more than a stray word."""

@@ -7,17 +7,16 @@ made of the sources' own words, and pass the check. The encoder knows when a tex
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 
 from typing_extensions import TypedDict
 
-from search_core.evidence.coverage import terms_of
+from search_core.evidence.coverage import names_held
 from search_core.evidence.excerpts import Excerpt
 from search_core.evidence.gaps import nearest
 from search_core.evidence.sentences import CELL_BORDER
 from search_core.grounding.verdict import Verdict
 from search_core.models.span_reader import SpanReader
-from search_core.planning.questions import asks_for_a_span, names_and_figures
+from search_core.planning.questions import asks_for_a_span
 from search_core.text.language import language_of
 from search_core.text.words import content_terms
 
@@ -37,11 +36,14 @@ def read_again(question: str, excerpts: Sequence[Excerpt], reader: SpanReader) -
     """None where the encoder cannot tell: it reads English prose, for an answer that stands in it."""
     text = "\n".join(excerpt.labelled for excerpt in excerpts)
     in_english = {language_of(question), language_of(text)} <= {"English", None} and bool(text)
-    if in_english and _names_nothing_in(question, excerpts):
+    has_result = any(excerpt.passage.sql for excerpt in excerpts)
+    # A question about one company finds the same figures of others.
+    named = names_held(question, [excerpt.passage for excerpt in excerpts])
+    if in_english and named and not any(named) and not has_result:
         return SecondReading(question=question, answer=None, is_sure=True)
     if not (in_english and asks_for_a_span(question)):
         return None
-    if CELL_BORDER in excerpts[0].text or any(excerpt.passage.sql for excerpt in excerpts):
+    if CELL_BORDER in excerpts[0].text or has_result:
         return None
     span = reader.read(_spelled_out(question, text), text)
     if span.margin < _NO_ANSWER_BELOW:
@@ -76,22 +78,6 @@ def disputed(readings: Sequence[SecondReading], draft: str) -> list[SecondReadin
     said = set(content_terms(draft))
     expected = [set(content_terms(r["answer"] or "")) - set(content_terms(r["question"])) for r in readings]
     return [r for r, terms in zip(readings, expected, strict=True) if 2 * len(terms & said) < len(terms)]
-
-
-def _names_nothing_in(question: str, excerpts: Sequence[Excerpt]) -> bool:
-    """A question about one company finds the same figures of others. A slip in a name is forgiven."""
-    names = [
-        term
-        for name in names_and_figures(question)
-        if name.istitle() and name.isalpha()
-        for term in content_terms(name)
-    ]
-    if not names or any(excerpt.passage.sql for excerpt in excerpts):
-        return False
-    held = set[str]().union(*(terms_of(excerpt.passage) for excerpt in excerpts))
-    return not any(
-        get_close_matches(name, held, 1, 0.8) or any(name in term for term in held) for name in names
-    )
 
 
 def _spelled_out(question: str, text: str) -> str:

@@ -5,12 +5,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from search_core.evidence.coverage import terms_of
+from search_core.evidence.measures import is_narrower, measure_terms
+from search_core.evidence.sentences import CELL_BORDER, Sentence, sentences_of
 from search_core.grounding.marks import strip_marks
 from search_core.grounding.verdict import Claim, Verdict
 from search_core.passages import Passage
+from search_core.planning.questions import names_and_figures
 from search_core.ranking.glossary import other_words
-from search_core.text.figures import find_figures
-from search_core.text.words import content_terms
+from search_core.text.figures import Figure, find_figures
+from search_core.text.words import content_terms, search_terms
 
 
 def without_a_judge(
@@ -30,13 +33,17 @@ def with_a_supported_claim(verdict: Verdict) -> Verdict:
 def _strictly(claim: Claim, sources: Sequence[Passage], question: str, glossary: Mapping[str, str]) -> Claim:
     if claim.level == "high":
         return claim
+    cited, text = [sources[n - 1] for n in claim.citations], strip_marks(claim.text)
+    if _is_from_another_row(text, cited, sources, question):
+        return replace(claim, level="high", reason="The source gives this in a row about something else.")
     if not claim.wording_checked:
         # A check that could not run is no pass: a translation, or a bare yes or no.
         return replace(
             claim, level="medium", reason=claim.reason or "Only its figures and names could be checked."
         )
-    cited = [sources[n - 1] for n in claim.citations]
-    if _relabels_a_figure(strip_marks(claim.text), cited, question, glossary):
+    if _relabels_a_figure(text, cited, question, glossary) or _widens_a_figure(
+        text, cited, question, glossary
+    ):
         return replace(claim, level="high", reason="The source gives this figure for something else.")
     return claim
 
@@ -57,3 +64,49 @@ def _relabels_a_figure(
     asked = set(content_terms(question))
     lacking = [term in asked and term.isalpha() and term not in held for term in content_terms(claim)]
     return any(one and next_one for one, next_one in pairwise(lacking))
+
+
+def _widens_a_figure(
+    claim: str, cited: Sequence[Passage], question: str, glossary: Mapping[str, str]
+) -> bool:
+    """A row of "Employee benefits" given as employees, or a segment's revenue as the whole company's."""
+    equivalents = " ".join(other_words(question, glossary))
+    said = f"{claim} {question} {equivalents}"
+
+    def is_about_more(line: Sentence) -> bool:
+        if CELL_BORDER not in line.text:
+            asked = measure_terms(claim, line.passage) & set(content_terms(question))
+            is_beside_it = bool(asked) and line.terms.isdisjoint([*asked, *content_terms(equivalents)])
+            return is_beside_it or is_narrower(f"{claim} {question}", line.text, line.passage)
+        label = measure_terms(line.text.partition(CELL_BORDER)[0], line.passage)
+        return bool(label) and 2 * len(label & set(content_terms(said))) <= len(label)
+
+    if any(passage.kind != "text" for passage in cited):
+        return False
+    lines = [line for passage in cited for line in sentences_of(passage)]
+    for figure in find_figures(claim):
+        if figure.is_year or figure.text in question:
+            continue
+        if stating := [line for line in lines if _digits(figure) in map(_digits, find_figures(line.text))]:
+            return all(map(is_about_more, stating))
+    return False
+
+
+def _is_from_another_row(
+    claim: str, cited: Sequence[Passage], sources: Sequence[Passage], question: str
+) -> bool:
+    """One row names what was asked about, and the answer is taken from one that hardly does."""
+    if not cited or any(passage.kind != "rows" for passage in cited):
+        return False
+    names = set(search_terms(" ".join(names_and_figures(question))))
+    new = set(search_terms(claim)) - set(search_terms(question))
+    rows = [set(search_terms(row)) for passage in sources for row in passage.text.splitlines()[1:]]
+    most_named = max((len(row & names) for row in rows), default=0)
+    most_stated = max((len(row & new) for row in rows), default=0)
+    stating = [row for row in rows if most_stated and len(row & new) == most_stated]
+    return bool(stating) and all(2 * len(row & names) < most_named for row in stating)
+
+
+def _digits(figure: Figure) -> tuple[int, ...]:
+    """The same with or without a scale or a sign, which a table gives apart."""
+    return figure.value.normalize().as_tuple().digits

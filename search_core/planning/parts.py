@@ -106,6 +106,11 @@ def final_questions(parts: Sequence[Part]) -> list[str]:
     ]
 
 
+def is_translated(parts: Sequence[Part], asked: str) -> bool:
+    planned_in = language_of(" ".join(part["question"] for part in parts)) or "English"
+    return bool(parts) and language_of(asked) not in (None, planned_in)
+
+
 def reopen_for_gaps(parts: Sequence[Part], gaps: Sequence[str], *, reread: bool) -> list[Part]:
     """Opens the part nearest to each gap that a writer named, unless all has been tried for it.
 
@@ -148,10 +153,7 @@ def _is_faithful(parts: Sequence[Part], asked: str, history: str) -> bool:
     """Small models drop the subject of a question, or copy one from their examples."""
     planned = set(search_terms(" ".join(part["question"] for part in parts)))
     named = [set(search_terms(name)) for name in names_and_figures(asked)]
-    if parts and language_of(asked) not in (
-        None,
-        language_of(" ".join(part["question"] for part in parts)) or "English",
-    ):
+    if is_translated(parts, asked):
         return True  # a translation shares few words with its original
     if not parts or (named and not any(name & planned for name in named)):
         return False

@@ -27,6 +27,10 @@ _AGGREGATE = _any_of(
 _AMOUNT = _any_of(
     r"total\w* how_many how_much number_of largest smallest biggest wie_viele? combien cuánt\w+"
 )
+_COURTESY = _any_of(
+    r"thanks? hello hi hey bye goodbye good_(?:morning|afternoon|evening|night) danke hallo guten "
+    r"merci bonjour gracias hola grazie ciao"
+)
 _JOINED = re.compile(r"[;，；]|\b(?:and|or|also|und|oder|et|ou|y)\b", re.IGNORECASE)
 _REFERS_BACK = _any_of(
     r"he she it they him her them his its their this that these those there then same too else other "
@@ -76,6 +80,11 @@ def asks_for_a_fact(question: str) -> bool:
 
 def speaks_to_the_assistant(message: str) -> bool:
     return bool(re.search(r"\b(?:your?|du|dir|dein\w*|ihnen|vous|tu)\b", message, re.IGNORECASE))
+
+
+def is_only_a_courtesy(message: str) -> bool:
+    is_brief = len(content_terms(message)) < 5 and "?" not in message and not names_and_figures(message)
+    return is_brief and bool(_COURTESY.match(message))
 
 
 def speaks_of_our_own(request: str) -> bool:

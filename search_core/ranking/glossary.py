@@ -25,7 +25,7 @@ _ABBREVIATIONS = {
     "CTO": "chief technology officer",
     "D&A": "depreciation and amortization",
     "EPS": "earnings per share",
-    "FTE | headcount": "employees",
+    "FTE | headcount | how many employees": "employees, employed approximately",
     "FX": "foreign exchange, currency",
     "HQ": "headquarters",
     "HR": "human resources",

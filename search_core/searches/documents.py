@@ -10,6 +10,7 @@ from search_core.settings.base import ToolSettings
 PARTIAL_RESULTS = "Partial results: until indexing ends, some passages are found by keyword only."
 
 _TOKENS_A_PASSAGE = 500
+_PASSAGES_TO_PICK_SENTENCES_FROM = 20
 _FEWEST_PASSAGES, _MOST_PASSAGES = 5, 30
 
 
@@ -29,5 +30,7 @@ class DocumentSearch:
         return await asyncio.to_thread(self._search, request)
 
     def _search(self, request: SearchRequest) -> SearchOutcome:
-        passages = self._index.search(request.query, self._top, request.scope)
+        reads_sentences = request.model and request.model.source_tokens < _TOKENS_A_PASSAGE
+        top = max(self._top, _PASSAGES_TO_PICK_SENTENCES_FROM) if reads_sentences else self._top
+        passages = self._index.search(request.query, top, request.scope)
         return SearchOutcome(passages, [PARTIAL_RESULTS] if self._index.pending_vectors() else [])

@@ -15,6 +15,7 @@ _MAX_TERMS = 40
 _OPERATIONS = (
     "many much total sum number count average most least highest lowest largest smallest all per list"
 )
+_OF_TIME = "start end today now"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +65,9 @@ def fitting_tables(store: TableStore, question: str, scope: Scope, limit: int) -
 
 
 def _is_plausible(places: dict[str, Place], terms: int) -> bool:
-    # A year in a file's name or in a cell is in common with far too many questions.
-    counts = Counter(place for term, place in places.items() if not (term.isdigit() and len(term) <= 4))
+    # A year or a word of time is in common with far too many questions.
+    vague = {*content_terms(_OF_TIME), *(term for term in places if term.isdigit() and len(term) <= 4)}
+    counts = Counter(place for term, place in places.items() if term not in vague)
     if counts["names"] or counts["columns"]:
         return counts.total() > 1 or 4 * len(places) >= terms
     return counts["cells"] > 0 and 2 * len(places) >= terms

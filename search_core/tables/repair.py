@@ -14,7 +14,12 @@ from search_core.tables.catalogue import Column, TableInfo
 from search_core.tables.literals import Findings, Located, mend_comparisons
 from search_core.tables.names import quoted, slug
 from search_core.tables.schemas import Schemas, short_names
-from search_core.tables.small_models import add_forgotten_filter, drop_unasked_filters, sum_what_is_counted
+from search_core.tables.small_models import (
+    add_forgotten_filter,
+    drop_unasked_addends,
+    drop_unasked_filters,
+    sum_what_is_counted,
+)
 from search_core.tables.store import TableStore
 
 
@@ -32,6 +37,7 @@ def repair_sql(sql: str, schemas: Schemas, store: TableStore) -> tuple[str, Find
     _add_missing_join(tree, tables, schemas.tables)
     mend_comparisons(tree, _mend_columns(tree, tables), schemas, store, findings)
     if schemas.for_small_model:
+        drop_unasked_addends(tree, schemas.question)
         sum_what_is_counted(tree, list(tables.values()), schemas.question)
     _group_loose_columns(tree)
     return tree.sql("duckdb", comments=False), findings

@@ -19,6 +19,7 @@ from search_core.text.words import content_terms, tokens
 
 _STEM = 4  # enough for "German" to stand for Germany
 _QUANTITY = re.compile(r"\b(?:many|most|fewest|least|number of) (?:total )?(\w+)", re.IGNORECASE)
+_ADDITION = re.compile(r"\b(?:plus|with|incl\w*|gross)\b|\+", re.IGNORECASE)
 _CONTRAST = re.compile(r"\b(not|no|except|besides|without|other|than|before|after|same)\b", re.IGNORECASE)
 
 
@@ -71,6 +72,18 @@ def sum_what_is_counted(tree: exp.Query, tables: list[TableInfo], question: str)
         for count in list(tree.find_all(exp.Count)):
             if isinstance(count.this, exp.Star):
                 count.replace(exp.Sum(this=exp.column(columns[0], quoted=True)))
+
+
+def drop_unasked_addends(tree: exp.Query, question: str) -> None:
+    """For gold medals "together", it adds silver and bronze, where the rows were to be added."""
+    if _ADDITION.search(question):
+        return
+    asked = set(content_terms(question))
+    for addition in [each for each in tree.find_all(exp.Add) if not isinstance(each.parent, exp.Add)]:
+        addends = list(addition.flatten())
+        named = [each for each in addends if asked & set(content_terms(each.name))]
+        if len(named) == 1 and all(isinstance(each, exp.Column) for each in addends):
+            addition.replace(named[0])
 
 
 def _widen_first_day(condition: exp.Expr, question: str) -> None:

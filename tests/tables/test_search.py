@@ -97,6 +97,13 @@ async def test_a_small_models_query_is_held_to_the_question(search, store, save,
     assert outcome.passages[0].text.split("\n")[1:] == [expected]
 
 
+async def test_a_small_model_may_not_add_columns_that_nobody_asked_for(search, store, save):
+    store.put(save("medals.csv", "Land,Gold,Silver\nNorway,*7*,3\nPeru,4,2\nChad,1†,1"))
+    sql = "SELECT SUM(gold + silver) FROM medals WHERE land IN ('Norway', 'Peru')"
+    outcome, _ = await ask(search, "How many gold medals did Norway and Peru win together?", sql, tokens=400)
+    assert outcome.passages[0].text.split("\n")[1:] == ["11"]
+
+
 async def test_an_error_is_fed_back_at_most_twice(search):
     outcome, model = await ask(
         search, "How many orders?", "SELECT weight FROM orders", "SELECT COUNT(*) FROM orders"

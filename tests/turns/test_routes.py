@@ -124,3 +124,20 @@ def test_the_tools_language_overrules_that_of_the_question(assistant, model):
     result = assistant.ask("Who audited the accounts?", language=" french")
     assert "Answer in French." in model.calls_of("answer")[0].request
     assert result.answer == phrases_in("French")["not_found"] != phrases_in("English")["not_found"]
+
+
+def test_thanks_are_not_searched_for_although_the_documents_have_their_words(assistant, model):
+    model.script(plan=plan(kind="greeting"))
+    assert assistant.ask("Thanks, good project budget!").route == "chat"
+
+
+def test_a_question_with_typing_errors_is_not_left_to_the_models_memory(assistant, model):
+    model.script(plan=plan(kind="common knowledge"))
+    assert assistant.ask("what is the budjet of projekt kestral?").route == "search"
+
+
+@pytest.mark.parametrize(
+    ("subject", "status"), [("Zanzibar Air", "needs_approval"), ("Kestrel", "not_found")]
+)
+def test_news_that_the_documents_cannot_have_goes_to_the_web_whatever_the_plan(assistant, subject, status):
+    assert assistant.ask(f"What is the latest news on {subject}?").status == status
