@@ -39,10 +39,10 @@ class ServerApi:
     def __init__(self, url: str) -> None:
         self.url = url
         self.seconds_in_the_graph: list[float] = []
-        self._client = get_client(url=url, api_key=None)
+        self._client: Any = get_client(url=url, api_key=None)
 
     async def tokens(self, question: str, thread: str) -> AsyncIterator[str]:
-        parts: Any = self._client.runs.stream(
+        parts = self._client.runs.stream(
             thread,
             GRAPH,
             input={"messages": [{"type": "human", "content": question}]},

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
+from typing import Any
 
 import httpx
 from bs4 import BeautifulSoup
@@ -52,7 +53,7 @@ class Peer:
         )
         model = ChatOpenAI(model="scripted", base_url=model_url, api_key="none", http_async_client=client)
         tools = [search_documents, search_web, *([read_page] if read else [])]
-        self._agent = create_agent(model, tools, system_prompt=_INSTRUCTIONS)
+        self._agent: Any = create_agent(model, tools, system_prompt=_INSTRUCTIONS)
 
     async def tokens(self, question: str) -> AsyncIterator[str]:
         async for chunk, _ in self._agent.astream({"messages": [("user", question)]}, stream_mode="messages"):

@@ -48,8 +48,9 @@ def is_a_lookup(question: str, passages: Sequence[Passage]) -> bool:
 
 
 def settles(question: str, sentence: Sentence) -> bool:
-    """Otherwise the question may be nested after all, and need the sentences that lead to this one."""
-    return _is_the_row_for(question, sentence) or share_held(question, set(sentence.terms)) >= _SETTLING_SHARE
+    """Only for a figure. In a lone sentence the second reader sees answers that are not there."""
+    is_stated = share_held(question, set(sentence.terms)) >= _SETTLING_SHARE
+    return _is_the_row_for(question, sentence) or (is_stated and bool(_ASKS_FOR_A_FIGURE.search(question)))
 
 
 def statements_of_the_fact(

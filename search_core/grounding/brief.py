@@ -38,7 +38,7 @@ def read_first(brief: Brief, asked: Sequence[str], rejected_draft: str | None, r
         readings = [reading for reading in readings if reading not in left_to_tables]
     if unanswered := Brief(question, excerpts, readings).unanswered:
         question = " ".join(each for each in asked if each not in unanswered)
-    narrowed = _narrowed_to(readings, excerpts)
+    narrowed = _narrowed_to(readings, excerpts, with_subject=rejected_draft is None)
     if rejected_draft is None:
         narrows = len(asked) == 1 and _settles(readings, narrowed)
     else:  # told its fault, a small model just repeats it
@@ -58,14 +58,16 @@ def _settles(readings: Sequence[SecondReading], narrowed: Sequence[Excerpt]) -> 
     )
 
 
-def _narrowed_to(readings: Sequence[SecondReading], excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """Only the sentences that hold the encoder's answers, each with the one that it refers back to."""
+def _narrowed_to(
+    readings: Sequence[SecondReading], excerpts: Sequence[Excerpt], *, with_subject: bool
+) -> list[Excerpt]:
+    """Only the sentences that hold the encoder's answers, and if asked those that they refer back to."""
     answers = [reading["answer"] for reading in readings if reading["answer"]]
     narrowed = []
     for excerpt in excerpts:
         sentences = split_sentences(excerpt.text)
         holding = {at for at, text in enumerate(sentences) if any(answer in text for answer in answers)}
-        holding |= {at - 1 for at in holding if at and refers_back(sentences[at])}
+        holding |= {at - 1 for at in holding if with_subject and at and refers_back(sentences[at])}
         if holding:
             narrowed.append(Excerpt(excerpt.passage, " ".join(sentences[at] for at in sorted(holding))))
     return narrowed

@@ -15,6 +15,7 @@ from search_core.text.words import content_terms
 _CLOSING = re.compile(r"(?:[.!。！]|\s*\|)?$")
 _CANDIDATES = 4
 _MOST_MARKS = 3
+_STRAY_WORDS = 2
 
 
 def attach_citations(answer: str, sources: Sequence[Passage], question: str | None = None) -> str:
@@ -49,8 +50,9 @@ def _best_numbers(scales: Scales, statement: Statement, is_main: bool) -> tuple[
     ]
 
     asked = set(content_terms(scales.question))
-    # A source that shares only the question's words with the claim is about something else.
-    groups = [group for group in groups if len(group) == 1 or all(shared[n] - asked for n in group)]
+    # A source that shares only a word or two of the question with the claim is about something else.
+    stray = {n for n, terms in shared.items() if terms <= asked and len(terms) <= _STRAY_WORDS}
+    groups = [group for group in groups if len(group) == 1 or stray.isdisjoint(group)]
 
     def worth(numbers: tuple[int, ...]) -> float:
         """A further source has to add more than a stray word."""
