@@ -40,7 +40,7 @@ def plausibly_cover(question: str, passages: Sequence[Passage]) -> bool:
 
 def names_held(question: str, passages: Sequence[Passage]) -> list[bool]:
     """For each name in the question. A slip in one is forgiven."""
-    names = " ".join(name for name in names_and_figures(question) if name.istitle() and name.isalpha())
+    names = " ".join(name for name in names_and_figures(question) if name.isalpha() and not name.isupper())
     held = set[str]().union(*map(terms_of, passages))
     return [_nearly_held(name, held) or any(name in term for term in held) for name in content_terms(names)]
 

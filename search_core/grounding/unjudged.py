@@ -1,5 +1,6 @@
 """The stricter reading that applies where neither a judge nor a second reader looks at a draft."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -14,6 +15,9 @@ from search_core.planning.questions import names_and_figures
 from search_core.ranking.glossary import other_words
 from search_core.text.figures import Figure, find_figures
 from search_core.text.words import content_terms, search_terms
+
+_NEGATIVE = "minus negative loss benefit used decrease decline fell outflow deficit"
+_POSITIVE_CELL = re.compile(r"(?:^|\| )\$? ?\d[\d,.]*(?: \||$)")
 
 
 def without_a_judge(
@@ -45,6 +49,10 @@ def _strictly(claim: Claim, sources: Sequence[Passage], question: str, glossary:
         text, cited, question, glossary
     ):
         return replace(claim, level="high", reason="The source gives this figure for something else.")
+    if _drops_a_sign(text, cited, question):
+        return replace(claim, level="high", reason="The source gives this figure as negative.")
+    if _is_off_the_subject(text, cited, question, glossary):
+        return replace(claim, level="high", reason="The source does not speak of what was asked.")
     return claim
 
 
@@ -105,6 +113,33 @@ def _is_from_another_row(
     most_stated = max((len(row & new) for row in rows), default=0)
     stating = [row for row in rows if most_stated and len(row & new) == most_stated]
     return bool(stating) and all(2 * len(row & names) < most_named for row in stating)
+
+
+def _drops_a_sign(claim: str, cited: Sequence[Passage], question: str) -> bool:
+    """Only where its row has both signs. A row of payments is in brackets throughout."""
+    if set(content_terms(_NEGATIVE)) & (set(content_terms(claim)) - set(content_terms(question))):
+        return False
+    lines = (line for passage in cited for line in passage.text.splitlines() if CELL_BORDER in line)
+    rows = [line.partition(CELL_BORDER)[2] for line in lines]
+    for figure in find_figures(claim):
+        digits = re.escape(figure.text.strip("$€£ ").split()[0])
+        stating = [row for row in rows if re.search(rf"(?<![\d.,]){digits}(?![.,]?\d)", row)]
+        if stating and not re.search(rf"\(\$?{digits}", claim) and figure.value > 0 and not figure.is_year:
+            return all(
+                re.search(rf"\(\$? ?{digits}\)", row) and _POSITIVE_CELL.search(row) for row in stating
+            )
+    return False
+
+
+def _is_off_the_subject(
+    claim: str, cited: Sequence[Passage], question: str, glossary: Mapping[str, str]
+) -> bool:
+    """The claim repeats what was asked for, and no cited passage has a word of that."""
+    if not cited or any(passage.is_computed for passage in cited):
+        return False
+    asked = measure_terms(claim, cited[0]) & set(content_terms(question))
+    equivalents = content_terms(" ".join(other_words(question, glossary)))
+    return bool(asked) and all(terms_of(passage).isdisjoint([*asked, *equivalents]) for passage in cited)
 
 
 def _digits(figure: Figure) -> tuple[int, ...]:

@@ -17,7 +17,8 @@ def report(text, heading="", **fields):
 
 
 STATEMENT = report(
-    "(in millions) | 2024 | 2023\nTotal revenue | $9,100 | $8,200\nEmployee pension costs | 1,204 | 1,150",
+    "(in millions) | 2024 | 2023\nTotal revenue | $9,100 | $8,200\nEmployee pension costs | 1,204 | 1,150"
+    "\nProvisions | 210 | (140)\nTaxes paid | (95) | (80)",
     "Consolidated Statements of Income",
 )
 SEGMENT = report("Total Marine Systems segment revenue grew to $3.4 billion in 2024.", "Overview")
@@ -37,6 +38,10 @@ RACES = Passage(
         ("What was Acme's revenue in 2024?", "Acme's revenue in 2024 was $3.4 billion", SEGMENT, "high"),
         ("What was Marine Systems revenue?", "Marine Systems revenue was $3.4 billion", SEGMENT, "low"),
         ("How many employees had Acme in 2024?", "Acme had 1,204 employees in 2024", STATEMENT, "high"),
+        ("What were provisions in 2023?", "Provisions in 2023 were $140 million", STATEMENT, "high"),
+        ("What were provisions in 2024?", "Provisions in 2024 were $210 million", STATEMENT, "low"),
+        ("What taxes were paid in 2023?", "Taxes paid in 2023 were $80 million", STATEMENT, "low"),
+        ("Wer ist der Finanzvorstand von Acme?", "The Finanzvorstand of Acme is Birchwood", DEAL, "high"),
         ("Who won the Harbour Cup in Kelso?", "The winner of the Harbour Cup is Ann Roy", RACES, "low"),
         ("Wer hat den Harbour Cup in Kelso gewonnen?", "Bo Lund hat den Harbour Cup gewonnen", RACES, "high"),
     ],

@@ -136,8 +136,6 @@ def test_a_question_with_typing_errors_is_not_left_to_the_models_memory(assistan
     assert assistant.ask("what is the budjet of projekt kestral?").route == "search"
 
 
-@pytest.mark.parametrize(
-    ("subject", "status"), [("Zanzibar Air", "needs_approval"), ("Kestrel", "not_found")]
-)
+@pytest.mark.parametrize(("subject", "status"), [("ZanziAir", "needs_approval"), ("Kestrel", "not_found")])
 def test_news_that_the_documents_cannot_have_goes_to_the_web_whatever_the_plan(assistant, subject, status):
     assert assistant.ask(f"What is the latest news on {subject}?").status == status
