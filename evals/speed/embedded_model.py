@@ -27,7 +27,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def measure(options: argparse.Namespace) -> list[Figure]:
     suite = load_suite(options.suite, options.work.resolve(), options.data)
-    facts = [case for case in suite.cases if case.answers and case.kind in ("single", "")]
+    facts = [case for case in suite.cases if case.answers and case.kind in ("single", "answerable")]
     cases = select(facts, options.offset, options.questions)
     with our_system(suite, load_settings({"languageModel": options.model})) as ours:
         index_documents(ours.assistant, suite.documents)
