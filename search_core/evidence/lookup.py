@@ -29,7 +29,8 @@ _OTHER_NAME = 2.0
 _LOWER_PASSAGE = 0.08
 
 _ASKS_FOR_A_FIGURE = re.compile(
-    r"\bhow (?:many|much)\b|^what (?:was|were)\b.*\b(?:19|20)\d\d\b", re.IGNORECASE
+    r"\b(?:how many|how much|growth|margin|percentage)\b|^what (?:was|were)\b.*\b(?:19|20)\d\d\b",
+    re.IGNORECASE,
 )
 _FIGURE = re.compile(r"[$€£] ?\(?\d|\d[.,]\d|\d ?(?:%|percent|[mb]illion)|\b(?!19\d\d|20\d\d)\d{3,}")
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,])")

@@ -48,7 +48,7 @@ _ASKS_FOR_A_SPAN = _any_of(
     r"who\w* what when where which how_(?:many|much|long|old|far|big|large|high|often)"
 )
 _ASKS_FOR_MORE = re.compile(
-    r"\b(?:or|why|explain|describe|summar\w+|differ\w*|and (?:wh|how)\w*)\b", re.IGNORECASE
+    r"\b(?:or|why|news|explain|describe|summar\w+|differ\w*|and (?:wh|how)\w*)\b", re.IGNORECASE
 )
 
 
