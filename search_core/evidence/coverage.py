@@ -47,11 +47,12 @@ def names_held(question: str, passages: Sequence[Passage]) -> list[bool]:
 
 def may_be_about(question: str, passages: Sequence[Passage]) -> bool:
     """As `plausibly_cover`, also for a question with typing errors, or one that names the best file."""
-    held, terms = set[str]().union(*map(terms_of, passages[:_TOP])), set(content_terms(question))
-    nearly = sum(_nearly_held(term, held) for term in terms)
     names = {name.lower() for name in names_and_figures(question) if not name.isdigit()}
     is_named = any(names & set(re.split(r"[\W_]+", passage.source_name.lower())) for passage in passages[:1])
-    return plausibly_cover(question, passages) or is_named or nearly >= max(_PLAUSIBLY * len(terms), 2)
+    if is_named or plausibly_cover(question, passages):
+        return True
+    held, terms = set[str]().union(*map(terms_of, passages[:_TOP])), set(content_terms(question))
+    return sum(_nearly_held(term, held) for term in terms) >= max(_PLAUSIBLY * len(terms), 2)
 
 
 def _nearly_held(term: str, held: set[str]) -> bool:

@@ -77,9 +77,9 @@ def _best_first(
     ranking: Ranking, embedder: Embedder | None, ranker: SentenceRanker | None, effort: float
 ) -> list[Sentence]:
     question, passages = ranking.question, ranking.passages
-    if not (ranker and is_a_lookup(question, passages)):
-        return sentences_by_worth(question, passages[:_PASSAGES_FOR_CHAINS], embedder, effort)
-    stating = statements_of_the_fact(question, passages, ranker)
+    stating = []
+    if ranker and is_a_lookup(question, passages):
+        stating = statements_of_the_fact(question, passages, ranker)
     if stating and settles(question, stating[0]):
         return stating
     return stating + sentences_by_worth(question, passages[:_PASSAGES_FOR_CHAINS], embedder, effort)

@@ -89,12 +89,12 @@ def _is_the_row_for(question: str, sentence: Sentence) -> bool:
     label, border, figures = sentence.text.partition(CELL_BORDER)
     if not (border and _FIGURE.search(figures)) or sentence.passage.kind != "text":
         return False
+    if "segment" in sentence.passage.heading.lower():
+        return False
     named = measure_terms(label, sentence.passage)
     years = set(_YEAR.findall(question))
     head = f"{sentence.passage.heading} {' '.join(sentence.lines.values())}"
     is_dated = years <= set(_YEAR.findall(head))
-    if "segment" in sentence.passage.heading.lower():
-        return False
     return bool(named) and named == measure_terms(question, sentence.passage) and is_dated
 
 
